@@ -1,0 +1,1 @@
+//! Internal to gridspread: this crate promises no API.

@@ -1,0 +1,45 @@
+//! The dense arrival times that fire, cost and wildfire share.
+
+use crate::{Cell, Grid};
+
+/// When a spread reaches each cell of a grid. Rasters, routes and isochrones are queries on it.
+pub trait ArrivalField: Sync {
+    /// (rows, columns).
+    fn shape(&self) -> (usize, usize);
+
+    /// Fills `out` with the arrival times from `first` rightward; infinity is never.
+    ///
+    /// # Panics
+    /// If the run leaves the grid.
+    fn read_arrivals(&self, first: Cell, out: &mut [f64]);
+
+    /// The neighbour that the spread came from, or `None` at a source or an unreached cell.
+    fn parent(&self, cell: Cell) -> Option<Cell>;
+
+    /// When the cell is reached; infinity is never.
+    fn arrival(&self, cell: Cell) -> f64 {
+        let mut time = [0.0];
+        self.read_arrivals(cell, &mut time);
+        time[0]
+    }
+
+    /// A copy of every arrival time.
+    fn arrivals(&self) -> Grid<f64> {
+        let (rows, cols) = self.shape();
+        let mut times = Grid::filled(rows, cols, 0.0);
+        for (row, out) in times.as_mut_slice().chunks_exact_mut(cols).enumerate() {
+            self.read_arrivals((row, 0), out);
+        }
+        times
+    }
+
+    /// The cells from a source to `target`, or `None` if it is never reached.
+    fn path(&self, target: Cell) -> Option<Vec<Cell>> {
+        self.arrival(target).is_finite().then(|| {
+            let back = std::iter::successors(Some(target), |&cell| self.parent(cell));
+            let mut path: Vec<Cell> = back.collect();
+            path.reverse();
+            path
+        })
+    }
+}

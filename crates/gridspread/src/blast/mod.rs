@@ -1,0 +1,1 @@
+//! Bombs and their rays.

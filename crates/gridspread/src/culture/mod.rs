@@ -1,0 +1,1 @@
+//! Colonies that grow on an unbounded plane.

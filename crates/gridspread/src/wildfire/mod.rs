@@ -1,0 +1,1 @@
+//! Surface fire by fuel, wind and slope.
