@@ -1,1 +1,88 @@
+//! The `gridspread` command: parse, call, print.
+//!
 //! Internal to gridspread: this crate promises no API.
+
+mod blast;
+mod console;
+mod culture;
+pub mod flags;
+mod wildfire;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+pub use console::{Console, Failure, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridspread fire field.txt --at 2
+  gridspread cost friction.tif --from-lonlat -17.44,14.69 -o minutes.tif -o map.png
+  gridspread wildfire landscape.tif --from 120,80 --moisture 6,7,8,60,90 --until 480
+  gridspread blast board.txt --map
+  gridspread culture dish.txt --at 300
+
+Exit status: 0 on success, 1 for bad input, 2 for bad usage.";
+
+/// Exact, fast solvers for things that spread across a grid
+#[derive(Parser)]
+#[command(name = "gridspread", bin_name = "gridspread", version, after_help = EXAMPLES)]
+#[command(max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+// Each model's help comes from the comment on its `Args`.
+#[derive(Subcommand)]
+enum Command {
+    Wildfire(Box<wildfire::Args>),
+    Blast(Box<blast::Args>),
+    Culture(Box<culture::Args>),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(gridspread completions bash)")]
+    Completions {
+        /// The shell to write for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command on `args`, whose first is the program's name, and gives its exit status.
+pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(error) => {
+            // There is nowhere left to report a failure to print.
+            let _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    let mut console = Console::open();
+    let outcome = dispatch(cli.command, &mut console);
+    console.close(outcome)
+}
+
+fn dispatch(command: Command, console: &mut Console) -> Result<()> {
+    match command {
+        Command::Wildfire(args) => wildfire::run(*args, console),
+        Command::Blast(args) => blast::run(*args, console),
+        Command::Culture(args) => culture::run(*args, console),
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write, as on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "gridspread", &mut script);
+            Ok(console.write_all(&script)?)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flags_of_every_model_fit_together() {
+        Cli::command().debug_assert();
+    }
+}

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `gridspread` command.
+
+fn main() -> std::process::ExitCode {
+    gridspread_cli::run(std::env::args_os()).into()
+}

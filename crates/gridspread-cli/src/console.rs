@@ -1,0 +1,100 @@
+//! Standard output, warnings, the progress bar and the exit status.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use gridspread::Monitor;
+use gridspread_job::Error;
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Work that ends sooner than this shows no bar.
+const PATIENCE: Duration = Duration::from_millis(400);
+const BAR_STEPS: f64 = 1000.0;
+
+/// The result of a subcommand.
+pub type Result<T> = std::result::Result<T, Failure>;
+
+/// Why a subcommand stopped.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// The job failed.
+    #[error(transparent)]
+    Job(#[from] Error),
+    /// Standard output could not be written.
+    #[error("standard output: {0}")]
+    Print(#[from] io::Error),
+}
+
+/// Where a subcommand speaks. Writing to it goes to standard output.
+pub struct Console {
+    out: BufWriter<Stdout>,
+}
+
+impl Console {
+    pub(crate) fn open() -> Self {
+        Self { out: BufWriter::with_capacity(1 << 16, io::stdout()) }
+    }
+
+    /// Prints one JSON object on a line.
+    pub fn json(&mut self, object: &impl serde::Serialize) -> Result<()> {
+        serde_json::to_writer(&mut self.out, object).map_err(io::Error::from)?;
+        Ok(writeln!(self.out)?)
+    }
+
+    /// Prints each warning on standard error.
+    pub fn warn(&self, warnings: impl IntoIterator<Item = impl Display>) {
+        warnings.into_iter().for_each(|warning| say("warning", warning));
+    }
+
+    /// Runs `work` with a monitor that draws a bar, if it takes long and this is a terminal.
+    pub fn with_progress<T>(&self, label: &'static str, work: impl FnOnce(Monitor) -> T) -> T {
+        if !io::stderr().is_terminal() {
+            return work(Monitor::default());
+        }
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}% {elapsed}")
+            .expect("the template is well formed");
+        let bar = ProgressBar::new(BAR_STEPS as u64).with_style(style).with_prefix(label);
+        let started = Instant::now();
+        let draw = |share: f64| {
+            if started.elapsed() > PATIENCE {
+                bar.set_position((share * BAR_STEPS) as u64);
+            }
+            ControlFlow::Continue(())
+        };
+        let result = work(Monitor::new(&draw));
+        bar.finish_and_clear();
+        result
+    }
+
+    /// Flushes, reports a failure, and gives the exit status.
+    pub(crate) fn close(mut self, outcome: Result<()>) -> u8 {
+        let flushed = self.flush().map_err(Failure::from);
+        let Err(failure) = outcome.and(flushed) else { return 0 };
+        let status = match &failure {
+            // The reader has all that it wanted, as with `| head`.
+            Failure::Print(cause) if cause.kind() == ErrorKind::BrokenPipe => return 0,
+            Failure::Job(Error::Usage(_)) => 2,
+            Failure::Job(Error::Cancelled) => 130,
+            _ => 1,
+        };
+        say("error", failure);
+        status
+    }
+}
+
+impl Write for Console {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+fn say(level: &str, message: impl Display) {
+    // Unlike `eprintln!`, this does not panic when standard error is closed.
+    let _ = writeln!(io::stderr(), "{level}: {message}");
+}

@@ -1,0 +1,1 @@
+//! Culture jobs.

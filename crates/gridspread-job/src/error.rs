@@ -1,0 +1,74 @@
+//! The one error of every job.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+/// The result of a job, or of a query on one.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a job failed.
+///
+/// A message names an option in backticks, as the command spells it: `` `--cell-size` ``.
+/// [`respell`] turns those into another front end's words.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The options make no sense, whatever the input holds.
+    #[error("{0}")]
+    Usage(String),
+    /// The input cannot be used.
+    #[error("{0}")]
+    Input(String),
+    /// The operating system refused something.
+    #[error("{message}")]
+    Os {
+        /// What was refused, and why.
+        message: String,
+        /// The kind of refusal.
+        kind: io::ErrorKind,
+    },
+    /// A monitor stopped the job.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    /// Options that make no sense, whatever the input holds.
+    pub fn usage(message: impl Display) -> Self {
+        Self::Usage(message.to_string())
+    }
+
+    /// Input that cannot be used.
+    pub fn input(message: impl Display) -> Self {
+        Self::Input(message.to_string())
+    }
+
+    /// The operating system's refusal to read or write `path`.
+    pub fn os(path: &Path, cause: &io::Error) -> Self {
+        Self::Os { message: format!("{}: {cause}", path.display()), kind: cause.kind() }
+    }
+}
+
+impl From<gridspread::Cancelled> for Error {
+    fn from(_: gridspread::Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+/// Rewrites each `` `--option` `` in an error or a warning. `spell` gets the name without dashes.
+///
+/// ```
+/// let message = gridspread_job::respell("give `--cell-size`", |name| name.replace('-', "_"));
+/// assert_eq!(message, "give `cell_size`");
+/// ```
+pub fn respell(message: &str, spell: impl Fn(&str) -> String) -> String {
+    let mut pieces = message.split("`--");
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let end = piece.find(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+        let (name, rest) = piece.split_at(end.unwrap_or(piece.len()));
+        text.extend(["`", &spell(name), rest]);
+    }
+    text
+}

@@ -1,0 +1,1 @@
+//! Pictures, animations, pages and terminal play of any timeline.
