@@ -1,1 +1,5 @@
-//! Internal to gridspread: this crate promises no API.
+//! Views of any [`gridspread::Timeline`]. This crate is internal: it promises no stable API.
+
+mod scene;
+
+pub use scene::{Convert, Ground, Look, Marker, Parent, Piece, Scene, Shape};
