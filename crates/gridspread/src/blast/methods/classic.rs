@@ -1,0 +1,130 @@
+//! The textbook methods. Each marks the cells that a ray passes through.
+
+use std::collections::VecDeque;
+use std::iter;
+
+use crate::blast::{Move, Square};
+use crate::{Cell, Grid};
+
+type Board = Grid<Square>;
+
+fn unmarked<T: Clone + Default>(board: &Board) -> Grid<T> {
+    Grid::filled(board.rows(), board.cols(), T::default())
+}
+
+fn bombs(board: &Board) -> impl Iterator<Item = Cell> {
+    board.indexed().filter(|&(_, &square)| square == Square::Bomb).map(|(cell, _)| cell)
+}
+
+/// The next cell of a ray, unless it ends.
+fn advance(board: &Board, cell: Cell, direction: Move) -> Option<Cell> {
+    direction.apply(cell, board.shape()).filter(|&next| !board[next].is_solid())
+}
+
+pub fn brute(board: &Board) -> Grid<bool> {
+    let mut hit = unmarked(board);
+    for bomb in bombs(board) {
+        for direction in Move::STEPS {
+            let mut cell = bomb;
+            while let Some(next) = advance(board, cell, direction) {
+                hit[next] = true;
+                cell = next;
+            }
+        }
+    }
+    hit
+}
+
+pub fn ranges(board: &Board) -> Grid<bool> {
+    let (rows, cols) = board.shape();
+    let (mut solid_in_row, mut solid_in_col) = (vec![vec![]; rows], vec![vec![]; cols]);
+    for ((row, col), _) in board.indexed().filter(|(_, square)| square.is_solid()) {
+        solid_in_row[row].push(col);
+        solid_in_col[col].push(row);
+    }
+    let gap_around = |at: usize, solid: &[usize], length: usize| {
+        let (before, after) = solid.split_at(solid.partition_point(|&other| other < at));
+        before.last().map_or(0, |last| last + 1)..after.first().map_or(length, |&first| first)
+    };
+    let mut hit = unmarked(board);
+    for (row, col) in bombs(board) {
+        hit.as_mut_slice()[row * cols..][gap_around(col, &solid_in_row[row], cols)].fill(true);
+        gap_around(row, &solid_in_col[col], rows).for_each(|row| hit[(row, col)] = true);
+    }
+    hit
+}
+
+/// Every sweep reads memory in order and has no branch, and the vertical ones vectorise.
+pub fn dp(board: &Board) -> Grid<bool> {
+    fn sweep(in_sight: &mut bool, square: Square, hit: &mut bool) {
+        *in_sight = (*in_sight & !square.is_solid()) | (square == Square::Bomb);
+        *hit |= *in_sight;
+    }
+    let cols = board.cols();
+    let mut hit = unmarked(board);
+    let mut above = vec![false; cols];
+    for (squares, hits) in board.iter_rows().zip(hit.as_mut_slice().chunks_exact_mut(cols)) {
+        for ((above, &square), hit) in above.iter_mut().zip(squares).zip(&mut *hits) {
+            sweep(above, square, &mut false);
+            *hit = *above;
+        }
+        let (mut left, mut right) = (false, false);
+        iter::zip(squares, &mut *hits).for_each(|(&square, hit)| sweep(&mut left, square, hit));
+        iter::zip(squares, hits).rev().for_each(|(&square, hit)| sweep(&mut right, square, hit));
+    }
+    let mut below = vec![false; cols];
+    for (squares, hits) in board.iter_rows().zip(hit.as_mut_slice().chunks_exact_mut(cols)).rev() {
+        for ((below, &square), hit) in below.iter_mut().zip(squares).zip(hits) {
+            sweep(below, square, hit);
+        }
+    }
+    hit
+}
+
+/// Notes that a ray goes through `cell` in `direction`, and tells whether it is the first to.
+fn first_visit(seen: &mut Grid<u8>, cell: Cell, direction: Move) -> bool {
+    let before = seen[cell];
+    seen[cell] |= 1 << direction as u8;
+    seen[cell] != before
+}
+
+pub fn bfs(board: &Board) -> Grid<bool> {
+    let mut seen = unmarked(board);
+    let mut queue = VecDeque::new();
+    for bomb in bombs(board) {
+        queue.extend(Move::STEPS.map(|direction| (bomb, direction)));
+        while let Some((cell, direction)) = queue.pop_front() {
+            if first_visit(&mut seen, cell, direction) {
+                queue.extend(advance(board, cell, direction).map(|next| (next, direction)));
+            }
+        }
+    }
+    seen.map(|&directions| directions != 0)
+}
+
+/// The stack is explicit, because a long ray would overflow the call stack.
+pub fn dfs(board: &Board) -> Grid<bool> {
+    let mut seen = unmarked(board);
+    let mut stack = Vec::new();
+    for bomb in bombs(board) {
+        stack.extend(Move::STEPS.map(|direction| (bomb, direction)));
+        while let Some((cell, direction)) = stack.pop() {
+            if first_visit(&mut seen, cell, direction) {
+                stack.extend(advance(board, cell, direction).map(|next| (next, direction)));
+            }
+        }
+    }
+    seen.map(|&directions| directions != 0)
+}
+
+pub fn functional(board: &Board) -> Grid<bool> {
+    bombs(board)
+        .flat_map(|bomb| Move::STEPS.map(|direction| (bomb, direction)))
+        .flat_map(|(bomb, direction)| {
+            iter::successors(Some(bomb), move |&cell| advance(board, cell, direction))
+        })
+        .fold(unmarked(board), |mut hit, cell| {
+            hit[cell] = true;
+            hit
+        })
+}
