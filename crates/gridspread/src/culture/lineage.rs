@@ -69,11 +69,12 @@ impl Lineage {
         let mark = Mark { owner, generation: self.totals.len() as u32 };
         spare.clear();
         for &parent in &self.front {
-            for place in neighbours(parent) {
-                if limit.contains(place) && plane.claim(place, mark) {
-                    spare.push(place);
-                }
-            }
+            // Written out, so that each direction has branches of its own to predict.
+            let [up, left, right, down] = neighbours(parent);
+            bear(up, mark, limit, plane, spare);
+            bear(left, mark, limit, plane, spare);
+            bear(right, mark, limit, plane, spare);
+            bear(down, mark, limit, plane, spare);
         }
         let born = spare.len() as u64;
         if born > 0 {
@@ -83,5 +84,12 @@ impl Lineage {
             self.totals.push(self.total(u64::MAX) + born);
         }
         born
+    }
+}
+
+#[inline(always)]
+fn bear(place: Place, mark: Mark, limit: Bounds, plane: &mut Plane, born: &mut Vec<Place>) {
+    if limit.contains(place) && plane.claim(place, mark) {
+        born.push(place);
     }
 }

@@ -2,7 +2,7 @@
 //! culture and not its area.
 
 use super::bounds::{Bounds, Place};
-use super::record::{LEFT, Mark, RIGHT, Record, Stretch};
+use super::record::{End, LEFT, Mark, RIGHT, Record, Stretch};
 
 /// Across the dish, rows are cut into lanes this wide, so that adding a run never moves many
 /// others. The outermost lanes go on for ever.
@@ -14,6 +14,17 @@ struct Run {
     cols: [i32; 2],
     /// The stretch at each end: the only ones that can still grow.
     stretches: [u32; 2],
+}
+
+impl Run {
+    /// Takes in `place`, which is just past `end`.
+    #[inline(always)]
+    fn grow(&mut self, end: End, place: Place, mark: Mark, stretches: &mut Vec<Stretch>) {
+        self.cols[end] = place.1;
+        if !stretches[self.stretches[end] as usize].extend(end, place.1, mark) {
+            self.stretches[end] = start_stretch(place, mark, stretches);
+        }
+    }
 }
 
 pub(super) struct Plane {
@@ -63,27 +74,21 @@ impl Plane {
         let (lane, col) = (self.lane(place), place.1);
         let runs = &mut self.lanes[lane];
         let Err(gap) = find(runs, col) else { return false };
-        let before = runs[..gap].last().filter(|run| run.cols[RIGHT] + 1 == col).copied();
-        let after = runs.get(gap).filter(|run| run.cols[LEFT] - 1 == col).copied();
-
-        let mut extend = |run: Option<Run>, end| {
-            let index = run?.stretches[end];
-            self.stretches[index as usize].extend(end, col, mark).then_some(index)
-        };
-        let stretch = extend(before, RIGHT).or_else(|| extend(after, LEFT)).unwrap_or_else(|| {
-            self.stretches.push(Stretch::new(place, mark));
-            self.stretches.len() as u32 - 1
-        });
-
-        let alone = Run { cols: [col; 2], stretches: [stretch; 2] };
-        match (before, after) {
-            (Some(before), None) => runs[gap - 1] = join(before, alone),
-            (None, Some(after)) => runs[gap] = join(alone, after),
-            (None, None) => runs.insert(gap, alone),
-            (Some(before), Some(after)) => {
-                runs[gap - 1] = join(before, after);
-                runs.remove(gap);
+        let stretches = &mut self.stretches;
+        let joins_before = gap > 0 && runs[gap - 1].cols[RIGHT] + 1 == col;
+        let joins_after = gap < runs.len() && runs[gap].cols[LEFT] - 1 == col;
+        if joins_before {
+            runs[gap - 1].grow(RIGHT, place, mark, stretches);
+            if joins_after {
+                let after = runs.remove(gap);
+                runs[gap - 1].cols[RIGHT] = after.cols[RIGHT];
+                runs[gap - 1].stretches[RIGHT] = after.stretches[RIGHT];
             }
+        } else if joins_after {
+            runs[gap].grow(LEFT, place, mark, stretches);
+        } else {
+            let stretch = start_stretch(place, mark, stretches);
+            runs.insert(gap, Run { cols: [col; 2], stretches: [stretch; 2] });
         }
         true
     }
@@ -100,17 +105,20 @@ impl Plane {
 /// The index of the run that holds `col`, or else of the gap that does.
 #[inline(always)]
 fn find(runs: &[Run], col: i32) -> Result<usize, usize> {
-    let index = runs.partition_point(|run| run.cols[RIGHT] < col);
+    // A scan's branches are predicted; a binary search waits for each load.
+    let index = match runs.len() {
+        ..8 => runs.iter().take_while(|run| run.cols[RIGHT] < col).count(),
+        _ => runs.partition_point(|run| run.cols[RIGHT] < col),
+    };
     match runs.get(index) {
         Some(run) if run.cols[LEFT] <= col => Ok(index),
         _ => Err(index),
     }
 }
 
-#[inline(always)]
-fn join(left: Run, right: Run) -> Run {
-    Run {
-        cols: [left.cols[LEFT], right.cols[RIGHT]],
-        stretches: [left.stretches[LEFT], right.stretches[RIGHT]],
-    }
+/// Returns the index of the new stretch.
+#[cold]
+fn start_stretch(place: Place, mark: Mark, stretches: &mut Vec<Stretch>) -> u32 {
+    stretches.push(Stretch::new(place, mark));
+    stretches.len() as u32 - 1
 }
