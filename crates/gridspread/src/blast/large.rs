@@ -7,8 +7,6 @@
 use std::ops::RangeInclusive;
 use std::{iter, mem};
 
-use rustc_hash::FxHashMap;
-
 use super::scenario::check_bomb;
 use super::skip_set::{CAPACITY, Members, SkipSet};
 use super::timeline::Burst;
@@ -137,8 +135,8 @@ impl Axis {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Large {
     axes: [Axis; 2],
-    /// By the index of its cell.
-    bomb_at: FxHashMap<u32, u32>,
+    /// By cell; stale where there is no bomb.
+    bomb_at: Vec<u32>,
     /// Each bomb's fuse and number, in order.
     schedule: Vec<(u32, u32)>,
     /// The bombs that go off in this tick, each with its span along both axes.
@@ -166,7 +164,8 @@ impl Large {
         let (mut tick, mut next) = (0, 0);
         while tick <= timeline.until {
             while let Some(&(_, bomb)) = self.schedule.get(next).filter(|due| due.0 == tick) {
-                self.set_off(bomb, Detonation { tick, trigger: Trigger::Fuse }, timeline);
+                let cell = timeline.bombs[bomb as usize].cell;
+                self.set_off(cell, Detonation { tick, trigger: Trigger::Fuse }, timeline);
                 next += 1;
             }
             self.play(tick, blast, timeline, monitor)?;
@@ -180,8 +179,9 @@ impl Large {
     fn lay_out(&mut self, blast: &Blast, timeline: &mut BlastTimeline) -> Result<(), BlastError> {
         self.axes[0].reset(&blast.board, false);
         self.axes[1].reset(&blast.board, true);
-        self.bomb_at.clear();
-        self.bomb_at.reserve(blast.bombs.len());
+        if self.bomb_at.len() < blast.board.as_slice().len() {
+            self.bomb_at = vec![0; blast.board.as_slice().len()];
+        }
         self.schedule.clear();
         self.going_off.clear();
         timeline.lists.reset(blast.board.as_slice().len());
@@ -209,10 +209,11 @@ impl Large {
     fn place(&mut self, bomb: Bomb, timeline: &mut BlastTimeline) -> Result<(), BlastError> {
         check_bomb(&timeline.board, &bomb)?;
         check_limit(timeline.bombs.len() + 1, MAX_BOMBS, "bombs")?;
-        let number = timeline.bombs.len() as u32;
-        if self.bomb_at.insert(timeline.index(bomb.cell) as u32, number).is_some() {
+        if self.is_live(bomb.cell) {
             return Err(BlastError::SharedCell(bomb.cell));
         }
+        let number = timeline.bombs.len() as u32;
+        self.bomb_at[timeline.index(bomb.cell)] = number;
         for axis in &mut self.axes {
             axis.live.insert(axis.position(bomb.cell));
         }
@@ -225,13 +226,18 @@ impl Large {
         Ok(())
     }
 
-    /// Queues a bomb for this tick, unless it has gone off.
-    fn set_off(&mut self, bomb: u32, detonation: Detonation, timeline: &mut BlastTimeline) {
-        if timeline.detonations[bomb as usize].is_none() {
-            timeline.detonations[bomb as usize] = Some(detonation);
+    fn is_live(&self, cell: Cell) -> bool {
+        self.axes[0].live.contains(self.axes[0].position(cell))
+    }
+
+    /// Queues the bomb on `cell` for this tick, if there is a live one.
+    fn set_off(&mut self, cell: Cell, detonation: Detonation, timeline: &mut BlastTimeline) {
+        if self.is_live(cell) {
             for axis in &mut self.axes {
-                axis.live.remove(axis.position(timeline.bombs[bomb as usize].cell));
+                axis.live.remove(axis.position(cell));
             }
+            let bomb = self.bomb_at[timeline.index(cell)];
+            timeline.detonations[bomb as usize] = Some(detonation);
             self.going_off.push((bomb, [0..=0, 0..=0]));
         }
     }
@@ -249,8 +255,8 @@ impl Large {
             let (index, burst) = (timeline.index(flame.cell), timeline.bursts.len());
             timeline.lists.add(index, burst, burst);
             timeline.bursts.push(Burst { start: 0, end: flame.ticks, bomb: Burst::NO_BOMB });
-            if let Some(&bomb) = self.bomb_at.get(&(index as u32)).filter(|_| blast.rules.chains) {
-                self.set_off(bomb, Detonation { tick, trigger: Trigger::Flame }, timeline);
+            if blast.rules.chains {
+                self.set_off(flame.cell, Detonation { tick, trigger: Trigger::Flame }, timeline);
             }
         }
         self.follow_chains(tick, timeline);
@@ -284,8 +290,7 @@ impl Large {
                     while timeline.rules.chains
                         && let Some(at) = self.axes[axis].live.first_in(span.clone())
                     {
-                        let index = timeline.index(self.axes[axis].cell(bomb.cell, at));
-                        self.set_off(self.bomb_at[&(index as u32)], detonation, timeline);
+                        self.set_off(self.axes[axis].cell(bomb.cell, at), detonation, timeline);
                     }
                 }
                 self.going_off[queued].1 = spans;
@@ -329,9 +334,8 @@ impl Large {
 
     /// Clears what stopped rays on a cell that was in flames, but for a bomb that is still live.
     fn burn(&mut self, cell: Cell, timeline: &BlastTimeline) {
-        let (across, index) = (&self.axes[0], timeline.index(cell));
-        let stays = timeline.rules.bombs_stop && across.live.contains(index);
-        if across.stops.contains(index) && !stays {
+        let stays = timeline.rules.bombs_stop && self.is_live(cell);
+        if self.axes[0].stops.contains(timeline.index(cell)) && !stays {
             for axis in &mut self.axes {
                 axis.stops.remove(axis.position(cell));
             }

@@ -1,32 +1,48 @@
-//! The timed solver for boards of up to 128 cells, Pommerman's among them.
+//! The timed solver for games on boards of up to 128 cells, Pommerman's among them.
 //!
 //! A set of cells is one `u128`, so a bomb's whole cross is a few operations with no loop, and the
-//! timeline keeps it as it is. At this size the time goes to mispredicted branches, so a single
-//! loop takes the bombs in order of (tick, place in the chain, number).
+//! timeline keeps it as it is. A set of bombs, or of ticks, is one `u64`, so nothing is sorted.
 
 use std::iter;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::scenario::check_bomb;
 use super::square::Packed;
 use super::timeline::Burst;
-use super::{Blast, BlastError, BlastTimeline, Bomb, Detonation, Items, Square, Trigger};
+use super::{Blast, BlastTimeline, Bomb, Detonation, Items, Square, Trigger};
 
 const CELLS: usize = u128::BITS as usize;
+const BOMBS: usize = u64::BITS as usize;
+const TICKS: usize = u64::BITS as usize;
 
-/// `BEFORE[i]` is the set of the cells before cell `i`.
-static BEFORE: [u128; CELLS + 1] = {
-    let mut sets = [u128::MAX; CELLS + 1];
+/// `SPACED[step]` is the set of every `step`th cell from cell 0: a column, on a board that wide.
+static SPACED: [u128; CELLS + 1] = {
+    let mut sets = [0; CELLS + 1];
+    let mut step = 1;
+    while step <= CELLS {
+        let mut cell = 0;
+        while cell < CELLS {
+            sets[step] |= 1 << cell;
+            cell += step;
+        }
+        step += 1;
+    }
+    sets
+};
+
+/// `FROM[cell]` is the set of that cell and all after it. A load is quicker than a wide shift.
+static FROM: [u128; CELLS + 1] = {
+    let mut sets = [0; CELLS + 1];
     let mut cell = 0;
     while cell < CELLS {
-        sets[cell] = (1 << cell) - 1;
+        sets[cell] = u128::MAX << cell;
         cell += 1;
     }
     sets
 };
 
 /// The members of a set, in order.
+#[inline(always)]
 pub(super) fn ones(mut set: u128) -> impl Iterator<Item = usize> {
     iter::from_fn(move || {
         let first = (set != 0).then(|| set.trailing_zeros() as usize);
@@ -35,37 +51,11 @@ pub(super) fn ones(mut set: u128) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A bomb's turn: its tick, then its place in the chain, then its number, in one sortable word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Turn(u64);
-
-impl Turn {
-    const DONE: Self = Self(u64::MAX);
-
-    fn new(tick: u32, bomb: usize) -> Self {
-        Self(u64::from(tick) << 16 | bomb as u64)
-    }
-
-    /// The turn of a bomb that this one sets off.
-    fn then(self, bomb: usize) -> Self {
-        Self((self.0 | 0xff) + 1 + bomb as u64)
-    }
-
-    fn tick(self) -> u32 {
-        (self.0 >> 16) as u32
-    }
-
-    fn bomb(self) -> usize {
-        self.0 as usize % CELLS
-    }
-}
-
 /// The board as sets of cells.
 struct Sets {
-    cols: usize,
-    first_column: u128,
     /// Walls, and all that is past the last cell.
     walls: u128,
+    crates: u128,
     /// The crates and items that stop rays.
     obstacles: u128,
     /// The board's own bombs.
@@ -84,82 +74,87 @@ impl Sets {
             _ => (Packed::padded(simd, squares), Packed::padded(simd, &[]), 64),
         };
         let join = |low: u64, high: u64| u128::from(low) | u128::from(high) << shift;
-        let mut obstacles = 0;
-        if blast.rules.crates_stop {
-            obstacles |= join(low.find(Square::Crate), high.find(Square::Crate));
-        }
+        let crates = join(low.find(Square::Crate), high.find(Square::Crate));
+        let mut obstacles = if blast.rules.crates_stop { crates } else { 0 };
         if blast.rules.items == Items::Stop {
             obstacles |= join(low.find(Square::Item), high.find(Square::Item));
         }
-        let cols = blast.board.cols();
         Self {
-            cols,
-            first_column: FIRST_COLUMN[cols],
-            walls: join(low.find(Square::Wall), high.find(Square::Wall)) | !BEFORE[squares.len()],
+            walls: join(low.find(Square::Wall), high.find(Square::Wall)) | FROM[squares.len()],
+            crates,
             obstacles,
             bombs: join(low.find(Square::Bomb), high.find(Square::Bomb)),
         }
     }
+}
 
-    /// The cells that `bomb` covers, where rays go no further than `stops`.
+/// The cells within a bomb's reach, on an empty board.
+#[derive(Clone, Copy, Debug, Default)]
+struct Arms {
+    centre: u128,
+    left: u128,
+    right: u128,
+    up: u128,
+    down: u128,
+}
+
+impl Arms {
     #[inline(always)]
-    fn cross(&self, bomb: &Bomb, stops: u128) -> u128 {
-        let (row, col) = bomb.cell;
-        let (at, reach) = (row * self.cols + col, (bomb.reach as usize).min(CELLS));
-        let (before, after) = (stops & BEFORE[at], stops & !BEFORE[at + 1]);
-        let stretch = |line: u128, back: usize, on: usize| {
-            let first = (before & line | 1).ilog2() as usize;
-            let last = (after & line | 1 << (CELLS - 1)).trailing_zeros() as usize;
-            line & BEFORE[last.min(at + on) + 1] & !BEFORE[first.max(at.saturating_sub(back))]
-        };
-        let across = stretch(u128::MAX, reach.min(col), reach.min(self.cols - 1 - col));
-        let down = stretch(self.first_column << col, reach * self.cols, reach * self.cols);
-        (across | down) & !self.walls
+    fn new(bomb: &Bomb, at: usize, cols: usize) -> Self {
+        let (col, reach) = (bomb.cell.1, (bomb.reach as usize).min(CELLS));
+        let (before, after, column) = (!FROM[at], FROM[at + 1], SPACED[cols] << col);
+        Self {
+            centre: !(before | after),
+            left: before & FROM[at - reach.min(col)],
+            right: after & !FROM[at + (reach + 1).min(cols - col)],
+            up: before & column & FROM[at.saturating_sub(reach * cols)],
+            down: after & column & !FROM[(at + reach * cols + 1).min(CELLS)],
+        }
+    }
+
+    /// The cells up to the nearest of `stops` each way, and that one too.
+    #[inline(always)]
+    fn cross(&self, stops: u128) -> u128 {
+        let backward = |arm: u128| arm & FROM[(arm & stops | 1).ilog2() as usize];
+        let forward = |arm: u128| arm & ((arm & stops) ^ (arm & stops).wrapping_sub(1));
+        self.centre
+            | backward(self.left)
+            | backward(self.up)
+            | forward(self.right)
+            | forward(self.down)
     }
 }
 
-/// `FIRST_COLUMN[cols]` is the set of the cells in column 0 of a board that wide.
-static FIRST_COLUMN: [u128; CELLS + 1] = {
-    let mut sets = [0; CELLS + 1];
-    let mut cols = 1;
-    while cols <= CELLS {
-        let mut cell = 0;
-        while cell < CELLS {
-            sets[cols] |= 1 << cell;
-            cell += cols;
-        }
-        cols += 1;
-    }
-    sets
-};
+/// The bombs that are due at each tick.
+struct Schedule {
+    due: [u64; TICKS],
+    /// The ticks at which any is.
+    ticks: u64,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Small {
     level: Level,
-    /// By bomb.
-    turns: [Turn; CELLS],
-    triggers: [Trigger; CELLS],
     /// By cell; stale where there is no bomb.
     bomb_at: [u8; CELLS],
 }
 
 impl Small {
     pub fn new(level: Level) -> Self {
-        let (turns, triggers) = ([Turn::DONE; CELLS], [Trigger::Fuse; CELLS]);
-        Self { level, turns, triggers, bomb_at: [0; CELLS] }
+        Self { level, bomb_at: [0; CELLS] }
     }
 
-    /// Every question about a cell scans all the bursts, so they must be few too.
-    pub fn fits(blast: &Blast) -> bool {
-        blast.board.as_slice().len() <= CELLS && blast.flames.len() <= CELLS
-    }
-
+    /// Gives `None` for a scenario that does not fit the sets, or whose bombs are at fault.
     pub fn solve(
         &mut self,
         blast: &Blast,
         extra: Option<Bomb>,
         timeline: &mut BlastTimeline,
-    ) -> Result<(), BlastError> {
+    ) -> Option<()> {
+        // Every question about a cell scans all the bursts, so the flames must be few too.
+        if blast.board.as_slice().len() > CELLS || blast.flames.len() > CELLS {
+            return None;
+        }
         timeline.reset(blast);
         dispatch!(self.level, simd => self.solve_at(simd, blast, extra, timeline))
     }
@@ -171,19 +166,15 @@ impl Small {
         blast: &Blast,
         extra: Option<Bomb>,
         timeline: &mut BlastTimeline,
-    ) -> Result<(), BlastError> {
-        let sets = Sets::new(simd, blast);
-        let mut live = 0;
+    ) -> Option<()> {
+        let (sets, cols) = (Sets::new(simd, blast), blast.board.cols());
         for at in ones(sets.bombs) {
-            let bomb = Bomb::new((at / sets.cols, at % sets.cols), blast.fuse, blast.reach);
-            self.place(bomb, &mut live, timeline)?;
+            timeline.bombs.push(Bomb::new((at / cols, at % cols), blast.fuse, blast.reach));
         }
-        for &bomb in &blast.bombs {
-            self.place(bomb, &mut live, timeline)?;
-        }
-        if let Some(bomb) = extra {
-            self.place(bomb, &mut live, timeline)?;
-        }
+        timeline.bombs.extend_from_slice(&blast.bombs);
+        timeline.bombs.extend(extra);
+        let mut schedule = Schedule { due: [0; TICKS], ticks: 0 };
+        let standing = self.place(&sets, &mut schedule, timeline)?;
         let mut burnt = 0;
         for flame in &blast.flames {
             let mask = 1 << timeline.index(flame.cell);
@@ -191,83 +182,103 @@ impl Small {
             timeline.masks.push(mask);
             burnt |= mask;
         }
-        if blast.rules.chains {
-            self.set_off(live & burnt, |bomb| Turn::new(0, bomb), Trigger::Flame);
-        }
-        self.detonate_all(&sets, live, burnt, timeline);
-        Ok(())
+        self.play(&sets, &mut schedule, standing, burnt, timeline);
+        Some(())
     }
 
+    /// Schedules the bombs, and gives their cells.
     #[inline(always)]
     fn place(
         &mut self,
-        bomb: Bomb,
-        live: &mut u128,
-        timeline: &mut BlastTimeline,
-    ) -> Result<(), BlastError> {
-        check_bomb(&timeline.board, &bomb)?;
-        let (at, number) = (timeline.index(bomb.cell), timeline.bombs.len());
-        if *live >> at & 1 == 1 {
-            return Err(BlastError::SharedCell(bomb.cell));
-        }
-        *live |= 1 << at;
-        self.bomb_at[at] = number as u8;
-        self.turns[number] = Turn::new(bomb.fuse, number);
-        self.triggers[number] = Trigger::Fuse;
-        timeline.bombs.push(bomb);
-        timeline.detonations.push(None);
-        Ok(())
-    }
-
-    /// Brings forward the turn of each bomb on `cells`.
-    #[inline(always)]
-    fn set_off(&mut self, cells: u128, turn: impl Fn(usize) -> Turn, trigger: Trigger) {
-        for bomb in ones(cells).map(|at| usize::from(self.bomb_at[at])) {
-            if turn(bomb) < self.turns[bomb] {
-                (self.turns[bomb], self.triggers[bomb]) = (turn(bomb), trigger);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn detonate_all(
-        &mut self,
         sets: &Sets,
-        mut live: u128,
+        schedule: &mut Schedule,
+        timeline: &mut BlastTimeline,
+    ) -> Option<u128> {
+        let ((rows, cols), count) = (timeline.board.shape(), timeline.bombs.len());
+        let mut cells = 0;
+        for (number, &Bomb { cell: (row, col), fuse, .. }) in timeline.bombs.iter().enumerate() {
+            if row >= rows || col >= cols || number >= BOMBS {
+                return None;
+            }
+            *schedule.due.get_mut(fuse as usize)? |= 1 << number;
+            schedule.ticks |= 1 << fuse;
+            let at = (row * cols + col) % CELLS;
+            self.bomb_at[at] = number as u8;
+            cells |= FROM[at] ^ FROM[at + 1];
+        }
+        timeline.detonations.resize(count, None);
+        let on_floor = cells & !(sets.walls | sets.crates);
+        (on_floor.count_ones() as usize == count).then_some(cells)
+    }
+
+    /// Notes the detonation of each bomb on `cells` that is not among `started`, and gives them.
+    #[inline(always)]
+    fn set_off(
+        &self,
+        cells: u128,
+        started: u64,
+        detonation: Detonation,
+        timeline: &mut BlastTimeline,
+    ) -> u64 {
+        let mut bombs = 0;
+        for number in ones(cells).map(|at| self.bomb_at[at]) {
+            let entry = &mut timeline.detonations[usize::from(number)];
+            *entry = if started >> number & 1 == 0 { Some(detonation) } else { *entry };
+            bombs |= 1 << number;
+        }
+        bombs & !started
+    }
+
+    #[inline(always)]
+    fn play(
+        &self,
+        sets: &Sets,
+        schedule: &mut Schedule,
+        mut standing: u128,
         mut burnt: u128,
         timeline: &mut BlastTimeline,
     ) {
-        let (rules, count) = (timeline.rules, timeline.bombs.len());
+        let (rules, cols) = (timeline.rules, timeline.board.cols());
         let all_if = |condition: bool| if condition { u128::MAX } else { 0 };
         let (bombs_stop, chains) = (all_if(rules.bombs_stop), all_if(rules.chains));
-        let (mut now, mut stops) = (0, sets.walls | sets.obstacles | live & bombs_stop);
-        for _ in 0..count {
-            let turn = self.turns[..count].iter().copied().fold(Turn::DONE, Turn::min);
-            let (tick, number) = (turn.tick(), turn.bomb());
-            if tick > timeline.until {
-                break;
+        if burnt != 0 {
+            let detonation = Detonation { tick: 0, trigger: Trigger::Flame };
+            schedule.due[0] |=
+                self.set_off(standing & burnt & chains, schedule.due[0], detonation, timeline);
+            schedule.ticks |= 1;
+        }
+        let mut started = 0;
+        let mut stops = sets.walls | sets.obstacles | standing & bombs_stop;
+        while schedule.ticks != 0 && schedule.ticks.trailing_zeros() <= timeline.until {
+            let tick = schedule.ticks.trailing_zeros();
+            schedule.ticks &= schedule.ticks - 1;
+            if tick > 0 {
+                stops = sets.walls | sets.obstacles & !burnt | standing & bombs_stop;
             }
-            // What burned goes away only between ticks.
-            let left = sets.walls | sets.obstacles & !burnt | live & bombs_stop;
-            stops = std::hint::select_unpredictable(tick == now, stops, left);
-            now = tick;
+            let (mut wave, mut next_wave) = (schedule.due[tick as usize] & !started, 0);
+            started |= wave;
+            while wave != 0 {
+                let number = wave.trailing_zeros();
+                let bomb = &timeline.bombs[number as usize];
+                let arms = Arms::new(bomb, timeline.index(bomb.cell) % CELLS, cols);
+                let mask = arms.cross(stops) & !sets.walls;
+                standing &= !arms.centre;
+                burnt |= mask;
+                timeline.detonations[number as usize]
+                    .get_or_insert(Detonation { tick, trigger: Trigger::Fuse });
+                timeline.bursts.push(Burst {
+                    start: tick,
+                    end: tick + rules.flame_ticks,
+                    bomb: number,
+                });
+                timeline.masks.push(mask);
 
-            let bomb = timeline.bombs[number];
-            let mask = sets.cross(&bomb, stops);
-            self.turns[number] = Turn::DONE;
-            live &= !(1 << timeline.index(bomb.cell));
-            burnt |= mask;
-            self.set_off(
-                mask & live & chains,
-                |next| turn.then(next),
-                Trigger::Bomb(number as u32),
-            );
-
-            let end = tick + rules.flame_ticks;
-            timeline.detonations[number] =
-                Some(Detonation { tick, trigger: self.triggers[number] });
-            timeline.bursts.push(Burst { start: tick, end, bomb: number as u32 });
-            timeline.masks.push(mask);
+                let detonation = Detonation { tick, trigger: Trigger::Bomb(number) };
+                next_wave |= self.set_off(mask & standing & chains, started, detonation, timeline);
+                started |= next_wave;
+                wave &= wave - 1;
+                (wave, next_wave) = if wave == 0 { (next_wave, 0) } else { (wave, next_wave) };
+            }
         }
     }
 }

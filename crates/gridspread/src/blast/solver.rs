@@ -88,6 +88,7 @@ impl Solver {
         Ok(self.timeline)
     }
 
+    #[inline]
     fn play(
         &mut self,
         blast: &Blast,
@@ -95,12 +96,11 @@ impl Solver {
         monitor: Monitor<'_>,
     ) -> Result<(), BlastError> {
         blast.check()?;
-        self.timeline.is_small = Small::fits(blast);
+        self.timeline.is_small = self.small.solve(blast, extra, &mut self.timeline).is_some();
         if self.timeline.is_small {
-            self.small.solve(blast, extra, &mut self.timeline)
-        } else {
-            self.large.solve(blast, extra, &mut self.timeline, monitor)
+            return Ok(());
         }
+        self.large.solve(blast, extra, &mut self.timeline, monitor)
     }
 }
 

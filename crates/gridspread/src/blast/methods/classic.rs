@@ -54,31 +54,48 @@ pub fn ranges(board: &Board) -> Grid<bool> {
     hit
 }
 
-/// Every sweep reads memory in order and has no branch, and the vertical ones vectorise.
+/// Every sweep reads memory in order and has no branch. The vertical ones vectorise, and the
+/// horizontal ones share a loop so that neither waits on its own last step.
 pub fn dp(board: &Board) -> Grid<bool> {
-    fn sweep(in_sight: &mut bool, square: Square, hit: &mut bool) {
-        *in_sight = (*in_sight & !square.is_solid()) | (square == Square::Bomb);
-        *hit |= *in_sight;
-    }
     let cols = board.cols();
     let mut hit = unmarked(board);
-    let mut above = vec![false; cols];
+    let (mut above, mut below) = (vec![false; cols], vec![false; cols]);
+    let (mut open, mut bombs) = (vec![false; cols], vec![false; cols]);
     for (squares, hits) in board.iter_rows().zip(hit.as_mut_slice().chunks_exact_mut(cols)) {
-        for ((above, &square), hit) in above.iter_mut().zip(squares).zip(&mut *hits) {
-            sweep(above, square, &mut false);
-            *hit = *above;
-        }
-        let (mut left, mut right) = (false, false);
-        iter::zip(squares, &mut *hits).for_each(|(&square, hit)| sweep(&mut left, square, hit));
-        iter::zip(squares, hits).rev().for_each(|(&square, hit)| sweep(&mut right, square, hit));
+        classify(squares, &mut open, &mut bombs);
+        sweep_columns(&open, &bombs, &mut above);
+        hits.copy_from_slice(&above);
+        sweep_row(&open, &bombs, hits);
     }
-    let mut below = vec![false; cols];
     for (squares, hits) in board.iter_rows().zip(hit.as_mut_slice().chunks_exact_mut(cols)).rev() {
-        for ((below, &square), hit) in below.iter_mut().zip(squares).zip(hits) {
-            sweep(below, square, hit);
-        }
+        classify(squares, &mut open, &mut bombs);
+        sweep_columns(&open, &bombs, &mut below);
+        iter::zip(hits, &below).for_each(|(hit, below)| *hit |= below);
     }
     hit
+}
+
+fn classify(squares: &[Square], open: &mut [bool], bombs: &mut [bool]) {
+    for ((&square, open), bomb) in iter::zip(squares, open).zip(bombs) {
+        (*open, *bomb) = (!square.is_solid(), square == Square::Bomb);
+    }
+}
+
+fn sweep_columns(open: &[bool], bombs: &[bool], in_sight: &mut [bool]) {
+    for ((open, bomb), in_sight) in iter::zip(open, bombs).zip(in_sight) {
+        *in_sight = *in_sight & open | bomb;
+    }
+}
+
+fn sweep_row(open: &[bool], bombs: &[bool], hits: &mut [bool]) {
+    let (open, bombs) = (&open[..hits.len()], &bombs[..hits.len()]);
+    let (mut left, mut right) = (false, false);
+    for (col, mirror) in iter::zip(0..hits.len(), (0..hits.len()).rev()) {
+        left = left & open[col] | bombs[col];
+        right = right & open[mirror] | bombs[mirror];
+        hits[col] |= left;
+        hits[mirror] |= right;
+    }
 }
 
 /// Notes that a ray goes through `cell` in `direction`, and tells whether it is the first to.
