@@ -1,0 +1,61 @@
+//! What went wrong, in which file, and where in it.
+
+use std::io;
+
+/// The result of reading or writing a file.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a file could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file's content is at fault.
+    #[error("{file}{}{}: {message}", suffix(line), suffix(column))]
+    Invalid {
+        /// The file, as the user named it.
+        file: String,
+        /// The line, from 1.
+        line: Option<usize>,
+        /// The character within the line, from 1.
+        column: Option<usize>,
+        /// The cause.
+        message: String,
+    },
+    /// The operating system refused.
+    #[error("{file}: {source}")]
+    Os {
+        /// The file, as the user named it.
+        file: String,
+        /// The cause.
+        source: io::Error,
+    },
+}
+
+impl Error {
+    /// A fault in the file as a whole.
+    pub fn invalid(file: &str, message: impl ToString) -> Self {
+        Self::Invalid { file: file.into(), line: None, column: None, message: message.to_string() }
+    }
+
+    /// A failure of the operating system.
+    pub fn os(file: &str, source: io::Error) -> Self {
+        Self::Os { file: file.into(), source }
+    }
+}
+
+fn suffix(number: &Option<usize>) -> String {
+    number.map(|number| format!(":{number}")).unwrap_or_default()
+}
+
+/// Users' text for a message: quoted, on one line and short.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut shown = String::from('`');
+    for character in text.chars().take(LONGEST) {
+        match character {
+            '\'' | '"' | '\\' => shown.push(character),
+            _ => shown.extend(character.escape_debug()),
+        }
+    }
+    shown + if text.chars().nth(LONGEST).is_some() { "...`" } else { "`" }
+}

@@ -1,0 +1,47 @@
+//! Writes a GeoTIFF in strips, each compressed on its own thread.
+
+use std::io;
+
+use tiff_core::{Compression, SampleFormat};
+use tiff_writer::{ImageBuilder, TiffWriter, WriteOptions};
+
+use super::tags;
+use crate::write::Rows;
+use crate::{CellType, Output};
+
+pub(crate) fn write(output: &mut Output, raster: &Rows) -> io::Result<()> {
+    let ((rows, cols), cell_type) = (raster.shape, raster.cell_type);
+    let format = match cell_type {
+        CellType::F64 | CellType::F32 => SampleFormat::Float,
+        CellType::I32 => SampleFormat::Int,
+        CellType::U8 => SampleFormat::Uint,
+    };
+    // The limit on cells keeps each side within 32 bits.
+    let image = ImageBuilder::new(cols as u32, rows as u32)
+        .bits_per_sample(8 * cell_type.size() as u16)
+        .sample_format(format)
+        .compression(Compression::Deflate)
+        .strips(raster.strip_rows() as u32);
+    let image = tags::for_output(raster.georef, cell_type.nodata())?
+        .into_iter()
+        .fold(image, ImageBuilder::tag);
+
+    let mut tiff = TiffWriter::new(output, WriteOptions::auto()).map_err(to_io)?;
+    let image = tiff.add_image(image).map_err(to_io)?;
+    let encode = |cells: &[f64]| {
+        let bytes = cell_type.to_bytes(cells, cell_type.nodata());
+        tiff_writer::compress::compress_with_level(&bytes, Compression::Deflate, Some(1), 0)
+            .map_err(to_io)
+    };
+    raster.in_strips(encode, |index, bytes| {
+        tiff.write_block_raw(&image, index, bytes).map_err(to_io)
+    })?;
+    tiff.finish().map(drop).map_err(to_io)
+}
+
+fn to_io(error: tiff_writer::Error) -> io::Error {
+    match error {
+        tiff_writer::Error::Io(error) => error,
+        error => io::Error::other(error),
+    }
+}

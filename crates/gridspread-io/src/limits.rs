@@ -1,0 +1,51 @@
+//! The largest inputs that are read. Anything larger is refused before memory is taken for it.
+
+use std::io;
+
+use crate::{Error, Result};
+
+/// The most cells in one raster.
+pub const MAX_CELLS: usize = 4_000_000_000;
+
+/// The most bytes in a text file, or in anything that arrives through a pipe.
+pub(crate) const MAX_BYTES: u64 = 4 << 30;
+
+/// The most bands read from one file at once.
+pub(crate) const MAX_BANDS: usize = 64;
+
+/// The most rows in a table, and features in a GeoJSON file.
+pub(crate) const MAX_RECORDS: usize = 10_000_000;
+
+/// The number of cells in a raster of this shape, unless that is none or more than [`MAX_CELLS`].
+pub fn check_shape(file: &str, rows: usize, cols: usize) -> Result<usize> {
+    match rows.checked_mul(cols) {
+        Some(0) => Err(Error::invalid(file, "the grid has no cells")),
+        Some(cells) if cells <= MAX_CELLS => Ok(cells),
+        _ => Err(Error::invalid(
+            file,
+            format!("{rows} rows of {cols} are more than the limit of {MAX_CELLS} cells"),
+        )),
+    }
+}
+
+/// Refuses a header that describes more bytes than the file can supply.
+pub(crate) fn check_claim(file: &str, shape: (usize, usize), needs: u64, holds: u64) -> Result<()> {
+    if needs <= holds {
+        return Ok(());
+    }
+    let (rows, cols) = shape;
+    let message = format!(
+        "the header claims {rows} rows of {cols}, more than the file holds: it is cut short or damaged"
+    );
+    Err(Error::invalid(file, message))
+}
+
+/// Zeroed cells, or an error in place of an abort where memory is short.
+pub(crate) fn allocate<T: bytemuck::Zeroable>(file: &str, cells: usize) -> Result<Vec<T>> {
+    bytemuck::allocation::try_zeroed_vec(cells).map_err(|()| out_of_memory(file, cells))
+}
+
+pub(crate) fn out_of_memory(file: &str, cells: usize) -> Error {
+    let message = format!("not enough memory for {cells} cells");
+    Error::os(file, io::Error::new(io::ErrorKind::OutOfMemory, message))
+}

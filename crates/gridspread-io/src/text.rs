@@ -1,0 +1,129 @@
+//! Text in any of the encodings and line endings that people save, decoded once.
+
+use std::ops::Range;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use serde::Deserialize;
+
+use crate::{Error, Result};
+
+/// The decoded content of a named file. Its lines end in `\n`.
+#[derive(Clone, Debug)]
+pub struct Text {
+    name: String,
+    content: String,
+}
+
+impl Text {
+    /// Takes the content of a file that messages will call `name`.
+    pub fn new(name: impl Into<String>, content: impl Into<String>) -> Self {
+        let mut content = content.into();
+        let marks = content.len() - content.trim_start_matches('\u{feff}').len();
+        content.drain(..marks);
+        // DOS tools close a file with Ctrl-Z.
+        content.truncate(content.trim_end_matches('\u{1a}').len());
+        Self { name: name.into(), content: with_line_feeds(content) }
+    }
+
+    /// What messages call the file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The content.
+    pub fn as_str(&self) -> &str {
+        &self.content
+    }
+
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
+        self.content.into_bytes()
+    }
+
+    /// Each line with its number, from 1.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        (1..).zip(self.content.lines())
+    }
+
+    /// The content as JSON.
+    pub fn json<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
+        serde_json::from_str(&self.content).map_err(|error| {
+            let (line, column, message) = (error.line(), error.column(), error.to_string());
+            let place = format!(" at line {line} column {column}");
+            Error::Invalid {
+                file: self.name.clone(),
+                line: (line > 0).then_some(line),
+                column: (column > 0).then_some(column),
+                message: message.trim_end_matches(&place).into(),
+            }
+        })
+    }
+
+    /// A fault in the file as a whole.
+    pub fn error(&self, message: impl ToString) -> Error {
+        Error::invalid(&self.name, message)
+    }
+
+    /// A fault at the start of `part`, which is a slice of the content.
+    pub fn error_at(&self, part: &str, message: impl ToString) -> Error {
+        let Some(before) = self.content.get(..self.range_of(part).start) else {
+            return self.error(message);
+        };
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Error::Invalid {
+            file: self.name.clone(),
+            line: Some(self.line_of(part)),
+            column: Some(before[line_start..].chars().count() + 1),
+            message: message.to_string(),
+        }
+    }
+
+    /// The number of the line on which `part` starts.
+    pub(crate) fn line_of(&self, part: &str) -> usize {
+        let before = &self.content.as_bytes()[..self.range_of(part).start];
+        memchr::memchr_iter(b'\n', before).count() + 1
+    }
+
+    /// Where `part`, a slice of the content, lies in it.
+    pub(crate) fn range_of(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr().wrapping_sub(self.content.as_ptr().addr());
+        start..start.saturating_add(part.len())
+    }
+}
+
+/// Decodes by the byte-order mark; without one as UTF-16, UTF-8 or, failing those, Windows-1252.
+pub(crate) fn decode(bytes: Vec<u8>) -> String {
+    let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+    match marked.or_else(|| unmarked_utf16(&bytes)) {
+        Some(encoding) => encoding.decode(&bytes).0.into_owned(),
+        None => String::from_utf8(bytes)
+            .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
+    }
+}
+
+/// Data files are mostly ASCII, so in UTF-16 every other byte is zero.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let pairs = || bytes.chunks_exact(2).take(256);
+    let mostly_zero = |side: usize| {
+        2 * pairs().filter(|pair| pair[side] == 0 && pair[1 - side] != 0).count() > pairs().count()
+    };
+    mostly_zero(1).then_some(UTF_16LE).or(mostly_zero(0).then_some(UTF_16BE))
+}
+
+/// Turns CRLF and CR into LF, in place, because a grid's text may be as large as memory allows.
+fn with_line_feeds(content: String) -> String {
+    if !content.contains('\r') {
+        return content;
+    }
+    let mut bytes = content.into_bytes();
+    let (mut read, mut kept) = (0, 0);
+    while let Some(length) = memchr::memchr(b'\r', &bytes[read..]) {
+        bytes.copy_within(read..read + length, kept);
+        (read, kept) = (read + length + 1, kept + length);
+        if bytes.get(read) != Some(&b'\n') {
+            bytes[kept] = b'\n';
+            kept += 1;
+        }
+    }
+    bytes.drain(kept..read);
+    String::from_utf8(bytes).expect("only ASCII bytes were changed")
+}

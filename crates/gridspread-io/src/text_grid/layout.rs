@@ -1,0 +1,138 @@
+//! Finds the rows of a text grid, and what separates their cells.
+
+use std::ops::Range;
+
+use super::brackets::{self, Lists};
+use super::separated::Separated;
+use crate::error::quoted;
+use crate::fields::Separator;
+use crate::number::{Reading, is_missing};
+use crate::{Result, Text};
+
+pub(super) enum Layout {
+    /// Where each row lies in the text.
+    Characters(Vec<Range<usize>>),
+    Separated(Separated),
+}
+
+impl Layout {
+    /// The layout of a grid whose cells are made of `alphabet`, with a warning for each guess.
+    pub(super) fn find(text: &Text, alphabet: &str) -> Result<(Self, Vec<String>)> {
+        let mut warnings = Vec::new();
+        let (rows, separator) = match brackets::find(text)? {
+            Some(Lists::Cells(rows)) => {
+                let commas = rows.iter().any(|row| row.contains(','));
+                (rows, Some(if commas { Separator::Comma } else { Separator::Spaces }))
+            }
+            Some(Lists::Strings(rows)) => {
+                let separator = find_separator(&rows);
+                (rows, separator)
+            }
+            None => below_titles(text, alphabet, &mut warnings),
+        };
+        let layout = match separator.or_else(|| lone_column(text, &rows)) {
+            Some(separator) => {
+                Self::Separated(Separated::new(text, rows, separator, &mut warnings)?)
+            }
+            None => {
+                let rows = rows.into_iter().map(characters).filter(|row| !row.is_empty());
+                Self::Characters(rows.map(|row| text.range_of(row)).collect())
+            }
+        };
+        Ok((layout, warnings))
+    }
+}
+
+fn is_padding(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | ';')
+}
+
+/// A row of characters without its indent, its quotes and any trailing separators.
+fn characters(row: &str) -> &str {
+    let row = row.trim_start().trim_end_matches(is_padding);
+    let inside =
+        |quote| row.strip_prefix(quote)?.strip_suffix(quote).filter(|s| !s.contains(quote));
+    inside('"').or_else(|| inside('\'')).unwrap_or(row)
+}
+
+/// What separates the cells of these rows. With none, each character is a cell.
+fn find_separator(rows: &[&str]) -> Option<Separator> {
+    let any_row = |test: &dyn Fn(&str) -> bool| rows.iter().any(|row| test(characters(row)));
+    let has = |mark: char| any_row(&|row| row.contains(mark));
+    let joins_cells = |separator: Separator| {
+        let spaced =
+            |field: &str| field.contains(char::is_whitespace) && Reading::of(field).is_none();
+        any_row(&|row| row.contains([' ', '\t']) && separator.split(row).any(spaced))
+    };
+    let tabs = |row: &str| row.matches('\t').count();
+    if has(';') {
+        Some(Separator::Semicolon)
+    } else if has(',') && !joins_cells(Separator::Comma) {
+        Some(Separator::Comma)
+    } else if has('\t') {
+        // Tabs that only line cells up differ in number from row to row.
+        let columns = rows.iter().all(|row| tabs(row) == tabs(rows[0]));
+        Some(if columns && !joins_cells(Separator::Tab) {
+            Separator::Tab
+        } else {
+            Separator::Spaces
+        })
+    } else {
+        (has(' ') || has('\u{a0}')).then_some(Separator::Spaces)
+    }
+}
+
+/// A CSV of one column has no separator either, but decimals give it away.
+fn lone_column(text: &Text, rows: &[&str]) -> Option<Separator> {
+    let is_csv = text.name().to_ascii_lowercase().ends_with(".csv");
+    (is_csv
+        && rows.iter().any(|row| row.contains('.'))
+        && Reading::of(characters(rows[0])).is_some())
+    .then_some(Separator::Comma)
+}
+
+/// The lines that are not blank, less any titles at the top, and their separator.
+fn below_titles<'a>(
+    text: &'a Text,
+    alphabet: &str,
+    warnings: &mut Vec<String>,
+) -> (Vec<&'a str>, Option<Separator>) {
+    let mut lines: Vec<_> = text.as_str().lines().filter(|line| !line.trim().is_empty()).collect();
+    let is_blank = |line: &str| line.chars().all(is_padding);
+    let first = lines.iter().position(|line| !is_blank(line) && !is_prose(line, alphabet));
+    let first = first.unwrap_or(0);
+    let separator = find_separator(&lines[first..]);
+    let titles = lines[..first].iter().rposition(|line| !is_blank(line)).map_or(0, |last| last + 1);
+    if lines[..titles].iter().any(|line| could_be_row(line, lines[first], separator, alphabet)) {
+        return (lines, separator);
+    }
+    if let Some(title) = lines.drain(..titles).find(|line| !is_blank(line)) {
+        let (name, title) = (text.name(), quoted(title.trim_matches(is_padding)));
+        warnings.push(format!("{name}: skipped the title above the grid, {title}"));
+    }
+    (lines, separator)
+}
+
+/// Whether a line starts with a word, and has several letters that no cell could hold.
+fn is_prose(line: &str, alphabet: &str) -> bool {
+    let words = line.split(|c: char| !c.is_alphabetic() && c != '/');
+    let letters = words.filter(|word| !is_missing(word) && Reading::of(word).is_none());
+    let mut foreign =
+        letters.flat_map(str::chars).filter(|c| !alphabet.contains(c.to_ascii_uppercase()));
+    line.chars().find(|c| c.is_alphanumeric()).is_some_and(char::is_alphabetic)
+        && foreign.nth(2).is_some()
+}
+
+/// Whether a line is as wide as the grid's `first` row, so more likely a mistyped row than a title.
+fn could_be_row(line: &str, first: &str, separator: Option<Separator>, alphabet: &str) -> bool {
+    let Some(separator) = separator else {
+        let line = characters(line);
+        return line.chars().count() == characters(first).len() && !line.contains(' ');
+    };
+    let is_cell = |field: &str| {
+        Reading::of(field).is_some()
+            || field.len() == 1 && alphabet.contains(&field.to_ascii_uppercase())
+    };
+    separator.split(line).count() == separator.split(first).count()
+        && separator.split(line).any(is_cell)
+}
