@@ -61,6 +61,8 @@ fn check_cells(timeline: &CultureTimeline, dish: &Grid<f64>, cells: &HashMap<Pos
             let at = (row, col);
             assert_eq!(timeline.birth(at), cells.get(&at).copied(), "{at:?} of {dish:?}");
             assert_eq!(timeline.is_wall(at), is_wall(dish, at));
+            let was_borne = cells.get(&at).is_some_and(|birth| birth.hour > 0);
+            assert_eq!(timeline.parent(at).is_some(), was_borne);
         }
     }
 }

@@ -167,6 +167,14 @@ impl CultureTimeline {
         self.history.birth(position).filter(|birth| birth.hour <= self.last_hour)
     }
 
+    /// A neighbour that bore the cell at `position`. A first cell has none.
+    pub fn parent(&self, position @ (row, col): Position) -> Option<Position> {
+        let Birth { hour, vitality } = self.birth(position)?;
+        let parent = Birth { hour: hour.checked_sub(vitality + 1)?, vitality };
+        let neighbours = [(row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)];
+        neighbours.into_iter().find(|&neighbour| self.birth(neighbour) == Some(parent))
+    }
+
     /// Whether there is a wall at `position`.
     pub fn is_wall(&self, position: Position) -> bool {
         self.history.is_wall(position)
