@@ -245,7 +245,7 @@ fn a_hopeless_solve_is_refused_after_a_sliver_of_the_budget() {
                 ControlFlow::Continue(())
             }
         };
-        let refusal = Culture::new(dish).monitor(Monitor::new(&listener)).solve().unwrap_err();
+        let refusal = Culture::new(dish).solve_with(Monitor::new(&listener)).unwrap_err();
         assert!(matches!(refusal, CultureError::OverBudget { .. }), "{refusal}");
     }
 }
@@ -269,12 +269,13 @@ fn progress_rises_and_can_cancel() {
         shares.lock().unwrap().push(share);
         ControlFlow::Continue(())
     };
-    Culture::new(race(9, 3, 10)).monitor(Monitor::new(&listener)).solve().unwrap();
+    Culture::new(race(9, 3, 10)).solve_with(Monitor::new(&listener)).unwrap();
     let shares = shares.into_inner().unwrap();
     assert!(shares.is_sorted() && shares[0] < 0.2 && shares[shares.len() - 1] > 0.7, "{shares:?}");
 
-    let cancelled = Culture::new(race(9, 3, 10)).monitor(Monitor::new(&|_| ControlFlow::Break(())));
-    assert!(matches!(cancelled.solve(), Err(CultureError::Cancelled(_))));
+    let cancelled =
+        Culture::new(race(9, 3, 10)).solve_with(Monitor::new(&|_| ControlFlow::Break(())));
+    assert!(matches!(cancelled, Err(CultureError::Cancelled(_))));
 }
 
 #[test]

@@ -53,15 +53,13 @@ pub struct Culture<'a> {
     dish: Values<'a>,
     until: u64,
     budget: u64,
-    monitor: Monitor<'a>,
 }
 
 impl<'a> Culture<'a> {
     /// Each value is the vitality of a cell born at hour 0. An empty place is 0, and a wall is
     /// no-data or NaN. All the plane around the dish is empty.
     pub fn new(dish: impl Into<Values<'a>>) -> Self {
-        let dish = dish.into();
-        Self { dish, until: MAX_HOUR, budget: DEFAULT_BUDGET, monitor: Monitor::default() }
+        Self { dish: dish.into(), until: MAX_HOUR, budget: DEFAULT_BUDGET }
     }
 
     /// Solves up to and including `hour`, in place of [`MAX_HOUR`]. That saves work if the culture
@@ -85,18 +83,18 @@ impl<'a> Culture<'a> {
         Self { budget: births, ..self }
     }
 
-    /// Reports progress to `monitor`, which may cancel the solve.
-    pub fn monitor(self, monitor: Monitor<'a>) -> Self {
-        Self { monitor, ..self }
-    }
-
     /// Grows the culture.
     pub fn solve(&self) -> Result<CultureTimeline, CultureError> {
+        self.solve_with(Monitor::default())
+    }
+
+    /// Grows the culture and reports progress to `monitor`, which may cancel it.
+    pub fn solve_with(&self, monitor: Monitor) -> Result<CultureTimeline, CultureError> {
         if self.until > MAX_HOUR {
             return Err(CultureError::TooLate { hour: self.until, last: MAX_HOUR });
         }
         let mut growth = growth::Growth::new(dish::Dish::sow(&self.dish)?);
-        growth.run(self.until, self.budget, self.monitor)?;
+        growth.run(self.until, self.budget, monitor)?;
         Ok(CultureTimeline::new(growth.into_history(), self.until))
     }
 }
