@@ -1,0 +1,62 @@
+//! Rectangles of identical cells, which a straight line crosses in one step.
+
+use super::landscape::Site;
+use crate::Grid;
+
+/// Patches are made of square blocks of this many cells a side.
+const BLOCK: usize = 8;
+
+/// A rectangle of cells: its first and last (row, column).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Patch {
+    pub first: (i32, i32),
+    pub last: (i32, i32),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Patches {
+    /// For each block, its patch's index, or `u32::MAX` if its cells differ.
+    blocks: Grid<u32>,
+    patches: Vec<Patch>,
+}
+
+impl Patches {
+    /// Merges the uniform blocks greedily. A mixed block is given up at its first difference, so
+    /// on real ground this reads few of the cells.
+    pub fn find(sites: &Grid<Site>) -> Self {
+        let (rows, cols) = (sites.rows().div_ceil(BLOCK), sites.cols().div_ceil(BLOCK));
+        let mut unclaimed = Grid::from_fn(rows, cols, |block| uniform_site(sites, block));
+        let mut found = Self { blocks: Grid::filled(rows, cols, u32::MAX), patches: Vec::new() };
+        for (top, left) in (0..rows).flat_map(|top| (0..cols).map(move |left| (top, left))) {
+            let site @ Some(_) = unclaimed[(top, left)] else { continue };
+            let right = (left..cols).find(|&col| unclaimed[(top, col)] != site).unwrap_or(cols);
+            let differs = |&row: &usize| unclaimed.row(row)[left..right].iter().any(|s| *s != site);
+            let bottom = (top..rows).find(differs).unwrap_or(rows);
+            for block in (top..bottom).flat_map(|row| (left..right).map(move |col| (row, col))) {
+                unclaimed[block] = None;
+                found.blocks[block] = found.patches.len() as u32;
+            }
+            let last = |blocks: usize, cells: usize| (blocks * BLOCK).min(cells) as i32 - 1;
+            found.patches.push(Patch {
+                first: ((top * BLOCK) as i32, (left * BLOCK) as i32),
+                last: (last(bottom, sites.rows()), last(right, sites.cols())),
+            });
+        }
+        found
+    }
+
+    /// The patch that holds a cell of the grid, if one does.
+    #[inline]
+    pub fn at(&self, (row, col): (usize, usize)) -> Option<&Patch> {
+        let block = self.blocks.as_slice()[row / BLOCK * self.blocks.cols() + col / BLOCK];
+        self.patches.get(block as usize)
+    }
+}
+
+fn uniform_site(sites: &Grid<Site>, (row, col): (usize, usize)) -> Option<&Site> {
+    let first = &sites[(row * BLOCK, col * BLOCK)];
+    let cols = col * BLOCK..sites.cols().min((col + 1) * BLOCK);
+    (row * BLOCK..sites.rows().min((row + 1) * BLOCK))
+        .all(|row| sites.row(row)[cols.clone()].iter().all(|site| site == first))
+        .then_some(first)
+}

@@ -1,0 +1,275 @@
+//! Burn probability: many fires, each from a random ignition under a random scenario.
+
+use std::num::NonZero;
+use std::ops::{ControlFlow, Range};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::conditions::Conditions;
+use super::error::{WildfireError, at_most, require};
+use super::growth::{Burn, Seed};
+use super::rothermel::flame_length_m;
+use super::solve::no_later;
+use super::tally::mix;
+use super::travel::{MetricCache, Travel};
+use super::{FireRecord, FireSize, Landscape, Tally, Weather};
+use crate::{Cancelled, Cell, Monitor, Values};
+
+const MAX_RUNS: u64 = 100_000_000;
+
+/// A weather that fires may burn under, and for how long.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenario {
+    weight: f64,
+    weather: Weather,
+    minutes: f64,
+}
+
+impl Scenario {
+    /// A scenario is drawn in proportion to its `weight`.
+    pub fn new(weight: f64, weather: Weather, minutes: f64) -> Result<Self, WildfireError> {
+        require("a scenario's weight", weight, weight >= 0.0, "0 or more")?;
+        require("a scenario's duration", minutes, minutes > 0.0, "above 0 minutes")?;
+        Ok(Self { weight, weather, minutes })
+    }
+}
+
+/// A study of how likely each cell is to burn.
+///
+/// A run's ignition and scenario depend only on the seed, the run's number and the landscape as it
+/// was before any [treatment](Landscape::treat). So the result is the same at any thread count,
+/// and ranges of runs can be computed apart and merged:
+///
+/// ```
+/// use gridspread::Grid;
+/// use gridspread::wildfire::{BurnProbability, Layers, Moisture, Scenario, Weather};
+///
+/// let landscape = Layers::new(Grid::filled(40, 40, 1_u8), 30.0, 30.0).build()?;
+/// let weather = Weather::new(Moisture::percent([6.0, 7.0, 8.0, 60.0, 90.0])?);
+/// let scenarios = [Scenario::new(1.0, weather, 120.0)?];
+/// let study = BurnProbability::new(&landscape, &scenarios).seed(7);
+/// let mut tally = study.solve(0..30)?;
+/// tally.merge(&study.solve(30..100)?)?;
+/// assert_eq!(tally.to_bytes(), study.solve(0..100)?.to_bytes());
+/// # Ok::<(), gridspread::wildfire::WildfireError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BurnProbability<'a> {
+    landscape: &'a Landscape,
+    scenarios: &'a [Scenario],
+    ignition_weights: Option<Values<'a>>,
+    seed: u64,
+    refine: usize,
+    threads: usize,
+}
+
+impl<'a> BurnProbability<'a> {
+    /// A study with seed 0, in which every cell with fuel is as likely to ignite as any other.
+    pub fn new(landscape: &'a Landscape, scenarios: &'a [Scenario]) -> Self {
+        Self { landscape, scenarios, ignition_weights: None, seed: 0, refine: 1, threads: 0 }
+    }
+
+    /// Sets the seed of the random draws.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Ignites each cell with fuel in proportion to its weight. No data counts as 0.
+    pub fn ignition_weights(self, weights: impl Into<Values<'a>>) -> Self {
+        Self { ignition_weights: Some(weights.into()), ..self }
+    }
+
+    /// As [`Wildfire::refine`](super::Wildfire::refine).
+    pub fn refine(self, parts: usize) -> Self {
+        Self { refine: parts, ..self }
+    }
+
+    /// Sets the number of threads. The default, 0, is one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Burns the runs with these numbers.
+    pub fn solve(&self, runs: Range<u64>) -> Result<Tally, WildfireError> {
+        self.solve_with(runs, Monitor::default())
+    }
+
+    /// As [`solve`](Self::solve), reporting progress to a monitor that may cancel.
+    pub fn solve_with(&self, runs: Range<u64>, monitor: Monitor) -> Result<Tally, WildfireError> {
+        let count = runs.end.saturating_sub(runs.start);
+        at_most("runs", count, MAX_RUNS)?;
+        let shape = self.landscape.shape();
+        let burn = Burn::new(shape, self.refine)?;
+        let draws = Draws::new(self)?;
+        let tally = Mutex::new(Tally::new(self.fingerprint(&draws), shape));
+        let (next, stop) = (AtomicU64::new(0), AtomicBool::new(false));
+        let work = |monitor: Monitor| {
+            let listener = |_| {
+                if monitor.report(next.load(Relaxed) as f64 / count as f64).is_err() {
+                    stop.store(true, Relaxed);
+                }
+                if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
+            let mut runner =
+                Runner { burn: burn.clone(), cache: MetricCache::new(shape), flames: Vec::new() };
+            while let index = next.fetch_add(1, Relaxed)
+                && index < count
+                && let Ok(fire) = runner.run(&draws, runs.start + index, Monitor::new(&listener))
+            {
+                tally.lock().expect("no thread panics").add(fire, &runner.flames);
+            }
+        };
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = NonZero::new(self.threads).map_or_else(cores, NonZero::get);
+        std::thread::scope(|scope| {
+            for _ in 1..count.min(threads as u64) {
+                // If the system has no thread to give, the others do its share.
+                let _ =
+                    std::thread::Builder::new().spawn_scoped(scope, || work(Monitor::default()));
+            }
+            work(monitor);
+        });
+        if stop.into_inner() {
+            return Err(Cancelled.into());
+        }
+        let mut tally = tally.into_inner().expect("no thread panics");
+        tally.sort();
+        Ok(tally)
+    }
+
+    /// A hash of the study's inputs, so that runs of different studies are never merged.
+    fn fingerprint(&self, draws: &Draws) -> u64 {
+        let ground = &self.landscape.0;
+        let cheap = |state: u64, word: u64| {
+            (state.rotate_left(5) ^ word).wrapping_mul(0x517C_C1B7_2722_0A95)
+        };
+        let sites = ground.sites.as_slice().iter().fold(0, |state, site| {
+            let fields = [site.fuel, site.cover, site.height_cm, site.base_height_cm];
+            let gradient = [site.gradient.0.to_bits(), site.gradient.1.to_bits()];
+            let fields = fields.into_iter().fold(0, |word, field| word << 16 | u64::from(field));
+            let gradient = u64::from(gradient[0]) << 32 | u64::from(gradient[1]);
+            cheap(state, cheap(fields, gradient.rotate_left(17)))
+        });
+        let geometry = (ground.east_per_col, ground.north_per_row, ground.true_north);
+        let settings = format!("{:?}", (geometry, &ground.fuels.models, self.scenarios));
+        let weights = draws.ignitions.iter().map(|sum| sum.to_bits());
+        let words = [sites, self.seed, self.refine as u64].into_iter().chain(weights);
+        words.chain(settings.bytes().map(u64::from)).fold(0, mix)
+    }
+}
+
+/// Picks each run's ignition and scenario.
+struct Draws<'a> {
+    study: &'a BurnProbability<'a>,
+    /// The running total of the scenarios' weights.
+    scenarios: Vec<f64>,
+    /// The running total of the ignition weights, for each stretch of a row.
+    ignitions: Vec<f64>,
+}
+
+impl<'a> Draws<'a> {
+    /// The cells in a stretch.
+    const STRETCH: usize = 128;
+
+    fn new(study: &'a BurnProbability<'a>) -> Result<Self, WildfireError> {
+        let scenarios = running_total(study.scenarios.iter().map(|scenario| scenario.weight));
+        let total = scenarios.last().copied().unwrap_or(0.0);
+        require("the scenarios' total weight", total, total > 0.0, "above 0")?;
+        let expected @ (rows, cols) = study.landscape.shape();
+        if let Some(found) = study.ignition_weights.as_ref().map(Values::shape)
+            && found != expected
+        {
+            return Err(WildfireError::LayerShape { layer: "ignition weight", found, expected });
+        }
+        let mut draws = Self { study, scenarios, ignitions: Vec::new() };
+        let mut total = 0.0;
+        for stretch in 0..rows * cols.div_ceil(Self::STRETCH) {
+            let ((row, left), weights) = draws.weights(stretch);
+            if let Some(at) = weights.iter().position(|&weight| !(0.0..=1e100).contains(&weight)) {
+                let (layer, cell, value) = ("ignition weight", (row, left + at), weights[at]);
+                return Err(WildfireError::LayerValue {
+                    layer,
+                    cell,
+                    value,
+                    expected: "0 or more, and finite",
+                });
+            }
+            total += weights.iter().sum::<f64>();
+            draws.ignitions.push(total);
+        }
+        if total > 0.0 { Ok(draws) } else { Err(WildfireError::NowhereToIgnite) }
+    }
+
+    /// A stretch's first cell, and the weight of each of its cells.
+    fn weights(&self, stretch: usize) -> (Cell, Vec<f64>) {
+        let landscape = self.study.landscape;
+        let cols = landscape.shape().1;
+        let across = cols.div_ceil(Self::STRETCH);
+        let (row, left) = (stretch / across, stretch % across * Self::STRETCH);
+        let mut weights = vec![1.0; Self::STRETCH.min(cols - left)];
+        if let Some(values) = &self.study.ignition_weights {
+            values.read((row, left), &mut weights);
+        }
+        for (col, weight) in (left..).zip(&mut weights) {
+            if weight.is_nan() || !landscape.ignitable((row, col)) {
+                *weight = 0.0;
+            }
+        }
+        ((row, left), weights)
+    }
+
+    fn draw(&self, run: u64) -> (Cell, usize) {
+        let state = mix(mix(0, self.study.seed), run);
+        let ((row, left), weights) = self.weights(pick(&self.ignitions, mix(state, 0)));
+        let col = left + pick(&running_total(weights), mix(state, 1));
+        ((row, col), pick(&self.scenarios, mix(state, 2)))
+    }
+}
+
+fn running_total(weights: impl IntoIterator<Item = f64>) -> Vec<f64> {
+    let add = |total: &mut f64, weight| {
+        *total += weight;
+        Some(*total)
+    };
+    weights.into_iter().scan(0.0, add).collect()
+}
+
+/// An index drawn in proportion to its weight, from the weights' running total.
+fn pick(totals: &[f64], random: u64) -> usize {
+    let whole = totals[totals.len() - 1];
+    let target = ((random >> 11) as f64 / (1_u64 << 53) as f64 * whole).min(whole.next_down());
+    totals.partition_point(|&total| total <= target)
+}
+
+/// One thread's memory, kept from run to run.
+struct Runner {
+    burn: Burn,
+    cache: MetricCache,
+    /// The last run's burned cells, each with its flame length.
+    flames: Vec<(Cell, f64)>,
+}
+
+impl Runner {
+    fn run(&mut self, draws: &Draws, run: u64, monitor: Monitor) -> Result<FireRecord, Cancelled> {
+        monitor.report(0.0)?;
+        let (ignition, scenario) = draws.draw(run);
+        let (landscape, Scenario { weather, minutes, .. }) =
+            (draws.study.landscape, &draws.study.scenarios[scenario]);
+        let conditions = Conditions::new(landscape, weather, *minutes);
+        let seed = Seed::new((ignition.0 as f64 + 0.5, ignition.1 as f64 + 0.5), 0.0, 0);
+        self.burn.restart(conditions.bed(ignition).map(|_| seed).into_iter().collect());
+        let mut travel = Travel::new(&conditions, &mut self.cache);
+        self.burn.grow(&mut travel, no_later(*minutes), monitor)?;
+        let mut size = FireSize::default();
+        self.flames.clear();
+        for (cell, reached) in self.burn.burned() {
+            let period = conditions.period_at(reached.time);
+            let metric = travel.metric((cell.0 as i32, cell.1 as i32), period);
+            let intensity = self.burn.intensity(&conditions, cell, &metric);
+            size.add(landscape, cell, || intensity);
+            self.flames.push((cell, flame_length_m(intensity)));
+        }
+        Ok(FireRecord { run, ignition, scenario, size })
+    }
+}

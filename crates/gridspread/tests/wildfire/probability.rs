@@ -1,0 +1,126 @@
+use std::ops::ControlFlow;
+
+use gridspread::Monitor;
+use gridspread::wildfire::{
+    BurnProbability, Ignition, Scenario, Tally, Treatment, Wildfire, WildfireError,
+};
+
+use super::*;
+
+fn westerlies() -> [Scenario; 2] {
+    [(3.0, 4.0, 270.0), (1.0, 7.0, 250.0)]
+        .map(|(weight, speed, from)| Scenario::new(weight, windy(speed, from), 45.0).unwrap())
+}
+
+#[test]
+fn threads_and_ranges_do_not_change_a_bit() {
+    let (landscape, scenarios) = (rough(50, 1), westerlies());
+    let study = BurnProbability::new(&landscape, &scenarios).seed(9);
+    let whole = study.clone().threads(1).solve(0..120).unwrap().to_bytes();
+    assert_eq!(study.clone().threads(5).solve(0..120).unwrap().to_bytes(), whole);
+    let sent = |runs| Tally::from_bytes(&study.solve(runs).unwrap().to_bytes()).unwrap();
+    let mut merged = sent(70..120);
+    for runs in [0..1, 5..5, 1..70] {
+        merged.merge(&sent(runs)).unwrap();
+    }
+    assert_eq!(merged.to_bytes(), whole);
+    assert_ne!(study.seed(10).solve(0..120).unwrap().fires(), merged.fires());
+}
+
+#[test]
+fn a_run_is_the_fire_that_its_record_describes() {
+    let (landscape, scenarios) = (rough(50, 2), westerlies());
+    for run in 0..10 {
+        let tally = BurnProbability::new(&landscape, &scenarios).solve(run..run + 1).unwrap();
+        let record = tally.fires()[0];
+        let weather = [windy(4.0, 270.0), windy(7.0, 250.0)][record.scenario].clone();
+        let fire = Wildfire::new(&landscape, &weather).ignition(Ignition::cell(record.ignition));
+        let fire = fire.until(45.0).solve().unwrap();
+        assert_eq!(fire.size(), record.size);
+        for cell in (0..2500).map(|index| (index / 50, index % 50)) {
+            let flame = fire.front(cell).map(|front| front.flame_length_m);
+            assert_eq!(tally.probability(cell), f64::from(flame.is_some()));
+            assert!(
+                (tally.mean_flame_length_m(cell).unwrap_or(0.0) - flame.unwrap_or(0.0)).abs()
+                    < 1e-5
+            );
+        }
+    }
+}
+
+#[test]
+fn a_firebreak_keeps_every_draw_and_only_lowers_probability() {
+    let (before, scenarios) = (flat(Grid::filled(40, 60, GRASS)), westerlies());
+    let mut after = before.clone();
+    after.treat((5..35).map(|row| (row, 30)), Treatment::FIREBREAK).unwrap();
+    let [before, after] = [before, after]
+        .map(|ground| BurnProbability::new(&ground, &scenarios).solve(0..600).unwrap());
+    for (one, other) in before.fires().iter().zip(after.fires()) {
+        assert_eq!((one.ignition, one.scenario), (other.ignition, other.scenario));
+        let on_break = one.ignition.1 == 30 && (5..35).contains(&one.ignition.0);
+        assert_eq!(other.size.burned_cells == 0, on_break);
+    }
+    assert!(after.fires().iter().any(|fire| fire.size.burned_cells == 0));
+    assert!(after.probability((20, 33)) < before.probability((20, 33)) / 2.0);
+    for cell in (0..2400).map(|index| (index / 60, index % 60)) {
+        assert!(after.probability(cell) <= before.probability(cell), "{cell:?}");
+    }
+}
+
+#[test]
+fn draws_follow_the_weights() {
+    let landscape = flat(Grid::from_fn(2, 300, |(_, col)| if col == 7 { ROAD } else { GRASS }));
+    let mut weights = Grid::filled(2, 300, 0.0);
+    for (cell, weight) in [((0, 7), 50.0), ((0, 8), f64::NAN), ((0, 9), 1.0), ((1, 299), 4.0)] {
+        weights[cell] = weight;
+    }
+    let scenarios =
+        [3.0, 0.0, 1.0].map(|weight| Scenario::new(weight, windy(0.0, 0.0), 1.0).unwrap());
+    let study = BurnProbability::new(&landscape, &scenarios).ignition_weights(weights);
+    let tally = study.solve(0..4000).unwrap();
+    assert_close(tally.probability((1, 299)), 0.8, 0.03);
+    assert_close(tally.probability((1, 299)) + tally.probability((0, 9)), 1.0, 1e-12);
+    let drawn = |scenario| tally.fires().iter().filter(|fire| fire.scenario == scenario).count();
+    assert_close(drawn(0) as f64, 3000.0, 0.03);
+    assert_eq!(drawn(1), 0);
+    let nowhere = study.ignition_weights(Grid::filled(2, 300, 0_u8)).solve(0..1);
+    assert_eq!(nowhere.unwrap_err(), WildfireError::NowhereToIgnite);
+}
+
+#[test]
+fn only_other_runs_of_the_same_study_merge() {
+    let (landscape, scenarios) = (rough(20, 1), westerlies());
+    let mut treated = landscape.clone();
+    treated.treat([(10, 10)], Treatment::FIREBREAK).unwrap();
+    let study = BurnProbability::new(&landscape, &scenarios);
+    let mut tally = study.solve(0..4).unwrap();
+    assert_eq!(tally.merge(&study.solve(3..5).unwrap()), Err(WildfireError::RepeatedRun(3)));
+    for other in [
+        study.clone().seed(1),
+        study.clone().refine(2),
+        study.clone().ignition_weights(Grid::filled(20, 20, 2_u8)),
+        BurnProbability::new(&treated, &scenarios),
+        BurnProbability::new(&landscape, &scenarios[..1]),
+    ] {
+        assert_eq!(tally.merge(&other.solve(4..5).unwrap()), Err(WildfireError::DifferentStudies));
+    }
+}
+
+#[test]
+fn damaged_bytes_are_refused() {
+    let (landscape, scenarios) = (rough(6, 1), westerlies());
+    let bytes = BurnProbability::new(&landscape, &scenarios).solve(0..2).unwrap().to_bytes();
+    for at in 0..bytes.len() {
+        let mut changed = bytes.clone();
+        changed[at] ^= 4;
+        assert!(Tally::from_bytes(&changed).is_err() && Tally::from_bytes(&bytes[..at]).is_err());
+    }
+}
+
+#[test]
+fn a_monitor_stops_every_thread() {
+    let (landscape, scenarios) = (rough(20, 1), westerlies());
+    let study = BurnProbability::new(&landscape, &scenarios).threads(3);
+    let result = study.solve_with(0..50_000_000, Monitor::new(&|_| ControlFlow::Break(())));
+    assert!(matches!(result, Err(WildfireError::Cancelled(_))));
+}
