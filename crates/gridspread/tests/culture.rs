@@ -203,6 +203,17 @@ fn one_vitality_is_simulated_only_around_the_dish() {
 }
 
 #[test]
+fn an_enclosed_rival_does_not_delay_the_jump() {
+    let wide = dish(&format!("1000000 1 {}1", "0 ".repeat(3000)));
+    let timeline = Culture::new(wide).budget(200_000).solve().unwrap();
+    // By hour 2000 the two diamonds have not met. The rival keeps its own place, and delays the
+    // cells of its row behind it by two generations.
+    let diamond = 2 * 1000 * 1001 + 1;
+    let (_, census) = timeline.census_by_vitality(2000).unwrap().next().unwrap();
+    assert_eq!(census.alive() + census.dead, 2 * diamond - 3);
+}
+
+#[test]
 fn the_far_front_can_be_seen() {
     let timeline = solve("1");
     let tip = Window { top: -1, left: 499_999_999_999_999_998, rows: 3, cols: 4 };
