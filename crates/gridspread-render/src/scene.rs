@@ -72,6 +72,8 @@ pub struct Scene<'a> {
     pub ground: Box<dyn Fn(Position) -> Ground + Sync + 'a>,
     /// What a [`Ground::Value`] is called, such as `"burn time"`.
     pub value_name: String,
+    /// What a [`Ground::Barrier`] is called, such as `"wall"`.
+    pub barrier_name: &'static str,
     /// What a cause is called, such as `"source"`, `"bomb"` or `"vitality"`.
     pub cause_name: String,
     /// The names of causes 1, 2 and so on. A cause without one shows as its number.
@@ -112,6 +114,7 @@ impl Default for Scene<'_> {
             looks: &[Look::Hot, Look::Spent],
             ground: Box::new(|_| Ground::Open),
             value_name: "value".into(),
+            barrier_name: "barrier",
             cause_name: "source".into(),
             cause_names: Vec::new(),
             writes_cause: false,
@@ -126,6 +129,18 @@ impl Default for Scene<'_> {
             to_xy: None,
             to_lonlat: None,
             window: None,
+        }
+    }
+}
+
+impl Scene<'_> {
+    /// How much to widen and to heighten a cell for true proportions. One of the two is 1, and
+    /// both are for cells so nearly square that crisp pixels matter more.
+    pub(crate) fn stretch(&self) -> (f64, f64) {
+        match self.cell_metres.map(|(width, height)| width / height) {
+            Some(ratio) if ratio > 1.1 => (ratio.min(8.0), 1.0),
+            Some(ratio) if ratio < 1.0 / 1.1 => (1.0, ratio.recip().clamp(1.0, 8.0)),
+            _ => (1.0, 1.0),
         }
     }
 }

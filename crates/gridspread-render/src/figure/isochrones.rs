@@ -1,0 +1,105 @@
+//! Lines along the sides of blocks, between those reached by a level and those reached after it.
+
+use gridspread::Time;
+
+use super::canvas::{Area, Canvas, Point, Type};
+use super::map::{Labels, Map};
+use crate::colours::{self, INK};
+use crate::plate::Plate;
+use crate::stage::{Viewable, arrival};
+use crate::words;
+
+const LABEL: Type = Type::new(13.0, INK);
+
+/// The right or the bottom side of a block.
+#[derive(Clone, Copy)]
+struct Side {
+    block: (u16, u16),
+    is_bottom: bool,
+}
+
+/// Each level, rising, with its sides. A side that several levels share belongs to the first.
+pub(super) struct Isochrones(Vec<(f64, Vec<Side>)>);
+
+impl Isochrones {
+    pub fn new<T: Viewable>(plate: &Plate<T>) -> Self {
+        let mut levels = plate.stage.scene.levels.clone();
+        levels.sort_by(f64::total_cmp);
+        let mut lines: Vec<_> = levels.iter().map(|&level| (level, Vec::new())).collect();
+        if lines.is_empty() {
+            return Self(lines);
+        }
+        let mut above = vec![None; plate.lattice.cols];
+        for (row, col) in plate.lattice.blocks() {
+            let time = arrival(plate.stage.timeline, plate.spot((row, col)).cell);
+            let band = time.map(|time| levels.partition_point(|&level| level < time.to_f64()));
+            let mut part = |other: Option<usize>, row: usize, col: usize, is_bottom| {
+                if let Some((band, other)) = band.zip(other).filter(|(band, other)| band != other) {
+                    lines[band.min(other)]
+                        .1
+                        .push(Side { block: (row as u16, col as u16), is_bottom });
+                }
+            };
+            if row > 0 {
+                part(above[col], row - 1, col, true);
+            }
+            if col > 0 {
+                part(above[col - 1], row, col - 1, false);
+            }
+            above[col] = band;
+        }
+        Self(lines)
+    }
+
+    fn passed<C: Time>(&self, time: Option<C>) -> impl Iterator<Item = &(f64, Vec<Side>)> {
+        self.0.iter().filter(move |(level, _)| time.is_none_or(|time| *level <= time.to_f64()))
+    }
+
+    pub fn draw<T: Viewable>(&self, canvas: &mut Canvas, map: &Map<T>, time: Option<T::Time>) {
+        for (_, sides) in self.passed(time) {
+            for side in sides {
+                // The colour is the block's own, so that a pixel drawn twice does not flip back.
+                let beneath = map.plate.colour(side.block(), time);
+                canvas
+                    .fill(side.area(map), colours::mixed(beneath, colours::ink_on(beneath), 0.75));
+            }
+        }
+    }
+
+    /// Writes each level on its line, as near to the middle of the map as there is room.
+    pub fn label<T: Viewable>(
+        &self,
+        canvas: &mut Canvas,
+        map: &Map<T>,
+        labels: &mut Labels,
+        time: Option<T::Time>,
+    ) {
+        if map.is_board() {
+            return;
+        }
+        let (x, y) = map.area.centre();
+        let distance = |at: &Point| (at.0 - x).hypot(at.1 - y);
+        for (level, sides) in self.passed(time).filter(|(_, sides)| sides.len() >= 20) {
+            let some = sides.iter().step_by(sides.len() / 200 + 1);
+            let mut places: Vec<Point> = some.map(|side| side.area(map).centre()).collect();
+            places.sort_by(|one, other| distance(one).total_cmp(&distance(other)));
+            labels.write(canvas, &words::brief(*level), places, LABEL);
+        }
+    }
+}
+
+impl Side {
+    fn block(&self) -> (usize, usize) {
+        (self.block.0.into(), self.block.1.into())
+    }
+
+    fn area<T: Viewable>(&self, map: &Map<T>) -> Area {
+        let block = map.block_area(self.block());
+        let thick = if map.is_board() { 2 } else { 1 };
+        if self.is_bottom {
+            Area { y: block.y + block.height - thick, height: thick, ..block }
+        } else {
+            Area { x: block.x + block.width - thick, width: thick, ..block }
+        }
+    }
+}

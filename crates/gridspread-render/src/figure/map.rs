@@ -1,0 +1,221 @@
+//! The map of a figure: cells, routes, places and a scale bar.
+
+use std::ops::Range;
+
+use gridspread::Position;
+
+use super::board;
+use super::canvas::{Area, Canvas, Point, Type};
+use super::isochrones::Isochrones;
+use crate::clock::round_step;
+use crate::colours::{INK, PAPER, ROUTE};
+use crate::key::{SOURCE, TARGET};
+use crate::plate::Plate;
+use crate::stage::Viewable;
+use crate::{Marker, Scene, Shape, words};
+
+/// The most pixels along a cell's side.
+const LARGEST_CELL: usize = 96;
+/// The fewest pixels along the side of a cell that holds digits.
+const SMALLEST_BOARD_CELL: f32 = 14.0;
+/// A strip of a grid is drawn at least this thick.
+const THINNEST: f32 = 24.0;
+/// With more places than this, none is named.
+const MOST_NAMED: usize = 40;
+const NAME: Type = Type::new(15.0, INK);
+
+pub(super) struct Map<'a, T: Viewable> {
+    pub plate: Plate<'a, T>,
+    pub area: Area,
+    /// The (width, height) of a block, in pixels.
+    pub block: (f32, f32),
+    isochrones: Isochrones,
+}
+
+/// The (rows, columns) of samples that fill `side` pixels each way.
+pub(super) fn room(scene: &Scene, side: usize) -> (usize, usize) {
+    let (across, down) = scene.stretch();
+    ((side as f64 / down) as usize, (side as f64 / across) as usize)
+}
+
+impl<'a, T: Viewable> Map<'a, T> {
+    /// A map at the origin, with a whole number of pixels to a square cell.
+    pub fn new(plate: Plate<'a, T>, side: usize) -> Self {
+        let (rows, cols) = (plate.lattice.rows, plate.lattice.cols);
+        let (most_rows, most_cols) = room(plate.stage.scene, side);
+        let fit = (most_rows / rows).min(most_cols / cols).max(1);
+        // A board need not fill the space once its digits are easy to read.
+        let zoom = fit.min((side / 2 / rows.max(cols)).clamp(48, LARGEST_CELL)) as f32;
+        let (across, down) = plate.stage.scene.stretch();
+        let size = |stretch: f64, blocks: usize| {
+            (zoom * stretch as f32).max((THINNEST / blocks as f32).ceil())
+        };
+        let block = (size(across, cols), size(down, rows));
+        let area =
+            Area::new(0, 0, (block.0 * cols as f32) as usize, (block.1 * rows as f32) as usize);
+        Self { isochrones: Isochrones::new(&plate), plate, area, block }
+    }
+
+    /// Whether cells are large enough to hold digits and pieces.
+    pub fn is_board(&self) -> bool {
+        self.plate.lattice.stride == 1 && self.block.0.min(self.block.1) >= SMALLEST_BOARD_CELL
+    }
+
+    pub fn block_area(&self, (row, col): (usize, usize)) -> Area {
+        let (across, down) = (pixels_of(col, self.block.0), pixels_of(row, self.block.1));
+        Area::new(self.area.x + across.start, self.area.y + down.start, across.len(), down.len())
+    }
+
+    fn point(&self, cell: Position) -> Point {
+        let (x, y) = self.plate.lattice.centre(cell);
+        (self.area.x as f32 + x * self.block.0, self.area.y as f32 + y * self.block.1)
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, time: Option<T::Time>) {
+        self.draw_cells(canvas, time);
+        if self.is_board() {
+            board::draw_rules(canvas, self);
+        }
+        self.isochrones.draw(canvas, self, time);
+        self.draw_routes(canvas);
+        if self.is_board() {
+            board::draw_contents(canvas, self, time);
+        }
+        let mut labels = Labels { within: self.area, taken: Vec::new() };
+        self.draw_scale(canvas, &mut labels);
+        self.draw_places(canvas, &mut labels);
+        self.isochrones.label(canvas, self, &mut labels, time);
+    }
+
+    fn draw_cells(&self, canvas: &mut Canvas, time: Option<T::Time>) {
+        let (width, lattice, is_board) = (canvas.width(), self.plate.lattice, self.is_board());
+        let columns: Vec<_> = (0..lattice.cols).map(|col| pixels_of(col, self.block.0)).collect();
+        let pixels = canvas.pixels_mut();
+        for row in 0..lattice.rows {
+            let mut starts =
+                pixels_of(row, self.block.1).map(|y| (self.area.y + y) * width + self.area.x);
+            let Some(first) = starts.next() else { continue };
+            let line = &mut pixels[first..first + self.area.width];
+            for (col, span) in columns.iter().enumerate() {
+                let block = (row, col);
+                let [red, green, blue] = if is_board {
+                    self.plate.colour(block, time)
+                } else {
+                    self.plate.dot(block, time)
+                };
+                line[span.clone()].fill([red, green, blue, 255]);
+            }
+            starts.for_each(|start| pixels.copy_within(first..first + self.area.width, start));
+        }
+    }
+
+    fn draw_routes(&self, canvas: &mut Canvas) {
+        let routes = &self.plate.stage.scene.routes;
+        let width =
+            if routes.len() > MOST_NAMED { 1.0 } else { (self.block.0 / 12.0).clamp(2.0, 4.0) };
+        let in_view = |cell: &Position| self.plate.lattice.window.locate(*cell).is_some();
+        for (width, colour) in [(width * 1.9, PAPER), (width, ROUTE)] {
+            for part in routes.iter().flat_map(|route| route.split(|cell| !in_view(cell))) {
+                canvas.line(part.iter().map(|&cell| self.point(cell)), width, colour);
+            }
+        }
+    }
+
+    fn draw_places(&self, canvas: &mut Canvas, labels: &mut Labels) {
+        let scene = self.plate.stage.scene;
+        let of_shape =
+            |markers: &'a [Marker], shape| markers.iter().map(move |marker| (marker, shape));
+        let places: Vec<_> = of_shape(&scene.sources, SOURCE)
+            .chain(of_shape(&scene.targets, TARGET))
+            .filter(|(marker, _)| self.plate.lattice.window.locate(marker.position).is_some())
+            .map(|(marker, shape)| (self.point(marker.position), shape, &marker.name))
+            .collect();
+        let cell = self.block.0.min(self.block.1);
+        let radius = match places.len() {
+            _ if self.is_board() => cell * 0.36,
+            0..=MOST_NAMED => 5.0,
+            count => (50.0 / (count as f32).sqrt()).clamp(1.2, 4.0),
+        };
+        for &(at, shape, _) in &places {
+            if self.is_board() {
+                board::draw_marker(canvas, shape, at, radius);
+            } else {
+                draw_marker(canvas, shape, at, radius);
+            }
+        }
+        if places.len() > MOST_NAMED {
+            return;
+        }
+        labels.taken.extend(places.iter().map(|&(at, ..)| (at, (radius, radius))));
+        for &((x, y), _, name) in places.iter().filter(|(.., name)| !name.is_empty()) {
+            let name = NAME.shortened(name, 220.0);
+            let (across, down) = (radius + 7.0 + NAME.width(&name) / 2.0, radius + 13.0);
+            let sides = [(x + across, y), (x - across, y), (x, y - down), (x, y + down)];
+            labels.write(canvas, &name, sides, NAME);
+        }
+    }
+
+    fn draw_scale(&self, canvas: &mut Canvas, labels: &mut Labels) {
+        let Some((cell, _)) = self.plate.stage.scene.cell_metres else { return };
+        let Area { x, y, width, height } = self.area;
+        if self.is_board() || width.min(height) < 120 || !cell.is_normal() {
+            return;
+        }
+        let pixel = cell * self.plate.lattice.stride as f64 / f64::from(self.block.0);
+        let metres = round_step(pixel * width as f64 / 12.0);
+        let (size, unit) = if metres < 1000.0 { (metres, "m") } else { (metres / 1000.0, "km") };
+        let bar = Area::new(x + 16, y + height - 16, (metres / pixel).round() as usize, 3);
+        canvas.fill(bar, INK);
+        canvas.frame(bar, PAPER);
+        let (x, y) = bar.centre();
+        labels.write(
+            canvas,
+            &format!("{} {unit}", words::brief(size)),
+            [(x, y - 12.0)],
+            Type::new(13.5, INK),
+        );
+    }
+}
+
+/// The pixels that a block covers along one axis.
+fn pixels_of(block: usize, size: f32) -> Range<usize> {
+    (block as f32 * size) as usize..((block + 1) as f32 * size) as usize
+}
+
+pub(super) fn draw_marker(canvas: &mut Canvas, shape: Shape, at: Point, radius: f32) {
+    canvas.shape(shape, at, radius * 1.35, INK);
+    canvas.shape(shape, at, radius * 0.9, PAPER);
+}
+
+/// Keeps the words on a map inside it and off one another.
+pub(super) struct Labels {
+    within: Area,
+    /// Centres and half sizes.
+    taken: Vec<(Point, Point)>,
+}
+
+impl Labels {
+    /// Centres `text` on the first of `places` where it fits, if there is one.
+    pub fn write(
+        &mut self,
+        canvas: &mut Canvas,
+        text: &str,
+        places: impl IntoIterator<Item = Point>,
+        style: Type,
+    ) {
+        let half = (style.width(text) / 2.0 + 3.0, style.size / 2.0 + 2.0);
+        let middle = self.within.centre();
+        let fits = |&(x, y): &Point| {
+            let clear = |&(at, size): &(Point, Point)| {
+                (x - at.0).abs() >= half.0 + size.0 || (y - at.1).abs() >= half.1 + size.1
+            };
+            (x - middle.0).abs() + half.0 <= self.within.width as f32 / 2.0
+                && (y - middle.1).abs() + half.1 <= self.within.height as f32 / 2.0
+                && self.taken.iter().all(clear)
+        };
+        if let Some(at) = places.into_iter().find(fits) {
+            canvas.edged_text(text, at, style);
+            self.taken.push((at, half));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! A titled map with its legend: one picture, or each frame of an animation.
+
+mod board;
+mod canvas;
+mod isochrones;
+mod legend;
+mod map;
+
+pub use canvas::Area;
+pub(crate) use canvas::Canvas;
+
+use crate::Look;
+use crate::colours::{FAINT_INK, INK, RULE};
+use crate::plate::Plate;
+use crate::stage::{Stage, Viewable};
+use canvas::Type;
+use legend::Legend;
+use map::Map;
+
+const MARGIN: usize = 24;
+const HEADING: usize = 72;
+const LEAST_WIDTH: usize = 440;
+const TITLE: Type = Type::new(22.0, INK);
+const CLOCK: Type = Type::new(17.0, INK);
+const CENSUS: Type = Type::new(15.0, FAINT_INK);
+
+/// A time, with the count of each phase then.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a, C> {
+    pub time: C,
+    pub counts: &'a [u128],
+}
+
+/// What a figure's colours stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Arrivals,
+    State,
+}
+
+pub(crate) struct Figure<'a, T: Viewable> {
+    map: Map<'a, T>,
+    legend: Legend,
+    /// The width of everything between the margins.
+    width: usize,
+    legend_top: usize,
+}
+
+impl<'a, T: Viewable> Figure<'a, T> {
+    /// A figure whose map is at most `side` pixels each way.
+    pub fn new(stage: &'a Stage<'a, T>, subject: Subject, side: usize) -> Self {
+        let plate = Plate::new(stage, map::room(stage.scene, side));
+        let (bar, mut key) = match subject {
+            Subject::Arrivals => (true, plate.unreached_key()),
+            Subject::State => (stage.scene.looks.contains(&Look::Arrival), plate.phase_key()),
+        };
+        key.extend(plate.feature_key());
+        let bar = (bar && stage.ramp.span > 0.0).then(|| plate.bar());
+        let mut notes = stage.notes(&plate.lattice);
+
+        let mut map = Map::new(plate, side);
+        notes.extend(board::note(&map, subject));
+        let (gutter, top) = board::gutter(&map);
+        let width = (map.area.width + gutter).max(LEAST_WIDTH);
+        map.area.x = MARGIN + gutter.max((width - map.area.width) / 2);
+        map.area.y = top + if subject == Subject::State { HEADING + 12 } else { HEADING - 16 };
+        let legend_top = map.area.y + map.area.height + 16;
+        Self { map, legend: Legend::new(bar, key, &notes, width), width, legend_top }
+    }
+
+    pub fn map_area(&self) -> Area {
+        self.map.area
+    }
+
+    /// What never changes: the title and the legend.
+    pub fn sheet(&self) -> Canvas {
+        let height = self.legend_top + self.legend.height() + MARGIN / 2;
+        let mut canvas = Canvas::new(self.width + 2 * MARGIN, height);
+        let (title, room) = (&self.map.plate.stage.scene.title, self.width as f32);
+        let style = Type::new(TITLE.fitted(title, room).size.max(16.0), TITLE.colour);
+        canvas.text(&style.shortened(title, room + 1.0), (MARGIN as f32, 30.0), style);
+        canvas.frame(self.map.area, RULE);
+        board::draw_indices(&mut canvas, &self.map);
+        self.legend.draw(&mut canvas, MARGIN, self.legend_top);
+        canvas
+    }
+
+    /// Draws the state at a moment, or else the arrival times, on a fresh sheet.
+    pub fn draw(&self, canvas: &mut Canvas, moment: Option<Moment<T::Time>>) {
+        self.map.draw(canvas, moment.map(|moment| moment.time));
+        if let Some(Moment { time, counts }) = moment {
+            let stage = self.map.plate.stage;
+            let (clock, census) = (stage.clock(time), stage.census(counts));
+            // The two shrink together when the numbers are very long.
+            let fit =
+                (self.width as f32 / (CLOCK.width(&clock) + 16.0 + CENSUS.width(&census))).min(1.0);
+            let [big, small] =
+                [CLOCK, CENSUS].map(|style| Type::new(style.size * fit, style.colour));
+            canvas.text(&clock, (MARGIN as f32, 58.0), big);
+            canvas.text(
+                &census,
+                ((MARGIN + self.width) as f32 - small.width(&census), 58.0),
+                small,
+            );
+        }
+    }
+
+    /// A line under the clock that shows how much of the run has passed.
+    pub fn draw_progress(&self, canvas: &mut Canvas, share: f64) {
+        let line = |width| Area::new(MARGIN, HEADING, width, 3);
+        canvas.fill(line(self.width), RULE);
+        canvas.fill(line((self.width as f64 * share) as usize), INK);
+    }
+}

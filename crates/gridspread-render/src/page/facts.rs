@@ -1,0 +1,133 @@
+//! Everything in the page's data that is not a number a block. `data.js` lists the fields.
+
+use gridspread::{Position, Time};
+use serde_json::{Value, json};
+
+use crate::clock::{Clock, Stops};
+use crate::colours::{self, RAMP, Rgb, TONES};
+use crate::key::{Entry, Sign};
+use crate::lattice::Lattice;
+use crate::plate::Plate;
+use crate::stage::Viewable;
+use crate::{Convert, Look, Marker, Shape, words};
+
+/// Coordinates are interpolated between the corners of this many patches each way.
+const PATCHES: usize = 32;
+
+pub(super) fn facts<T: Viewable>(
+    plate: &Plate<T>,
+    stops: &Stops<T::Time>,
+    counts: &[Vec<u128>],
+    opening: Option<usize>,
+) -> Value {
+    let (stage, scene, lattice) = (plate.stage, plate.stage.scene, &plate.lattice);
+    let window = lattice.window;
+    let stop = |(&time, counts): (&T::Time, &Vec<u128>)| {
+        json!({
+            "time": time.to_string(),
+            "clock": stage.clock(time),
+            "elapsed": time.since(stage.start),
+            "counts": counts.iter().map(|&count| words::whole(count)).collect::<Vec<_>>(),
+        })
+    };
+    let phase = |(phase, name): (usize, &&str)| {
+        let look = stage.look(phase as u8);
+        json!({
+            "name": name,
+            "colour": look.map_or(TONES[0], colours::of_look),
+            "byArrival": look == Some(Look::Arrival),
+            "glows": look == Some(Look::Spent),
+            "counted": phase > 0 || stage.is_bounded(),
+        })
+    };
+    let bar = plate.bar();
+    json!({
+        "title": scene.title,
+        "notes": stage.notes(lattice),
+        "words": {
+            "unit": scene.unit, "quantity": scene.quantity, "value": scene.value_name,
+            "barrier": scene.barrier_name, "cause": scene.cause_name,
+        },
+        "causeNames": scene.cause_names,
+        "writesCause": scene.writes_cause,
+        "hasRoutes": scene.parent.is_some(),
+        "wholeClock": T::Time::WHOLE,
+        "window": [window.top.to_string(), window.left.to_string(), window.rows.to_string(), window.cols.to_string()],
+        "stride": lattice.stride.to_string(),
+        "rows": lattice.rows,
+        "cols": lattice.cols,
+        "stretch": scene.stretch(),
+        "stops": stops.times.iter().zip(counts).map(stop).collect::<Vec<_>>(),
+        "opening": opening,
+        "glowStops": (stage.glow() / stops.step).round(),
+        "phases": stage.timeline.phase_names().iter().enumerate().map(phase).collect::<Vec<_>>(),
+        "colours": {
+            "ramp": &RAMP[..], "tones": TONES, "barrier": colours::BARRIER,
+            "ember": colours::EMBER, "route": colours::ROUTE,
+        },
+        "bar": { "caption": bar.caption, "span": bar.ramp.span, "ticks": ticks(&bar.ticks()) },
+        "phaseKey": key(&plate.phase_key()),
+        "arrivalKey": key(&plate.unreached_key()),
+        "featureKey": key(&plate.feature_key()),
+        "pieces": plate.pieces().into_iter().map(|piece| sign(Sign::Piece(piece), piece.name)).collect::<Vec<_>>(),
+        "sources": markers(lattice, &scene.sources),
+        "targets": markers(lattice, &scene.targets),
+        "routes": scene.routes.iter().map(|route| line(lattice, route)).collect::<Vec<_>>(),
+        "levels": scene.levels,
+        "xy": scene.to_xy.as_ref().map(|convert| mesh(lattice, convert)),
+        "lonlat": scene.to_lonlat.as_ref().map(|convert| mesh(lattice, convert)),
+    })
+}
+
+fn ticks(times: &[f64]) -> Vec<(f64, String)> {
+    times.iter().map(|&time| (time, words::brief(time))).collect()
+}
+
+fn key(entries: &[Entry]) -> Vec<Value> {
+    entries.iter().map(|entry| sign(entry.sign, &entry.name)).collect()
+}
+
+fn sign(sign: Sign, name: &str) -> Value {
+    let outline = |shape| match shape {
+        Shape::Disc => "disc",
+        Shape::Square => "square",
+        Shape::Diamond => "diamond",
+    };
+    let (shape, colour, letter): (_, Rgb, _) = match sign {
+        Sign::Colour(colour) => ("square", colour, None),
+        Sign::Piece(piece) => {
+            (outline(piece.shape), colours::of_piece(piece.shape), Some(piece.letter))
+        }
+        Sign::Marker(shape) => (outline(shape), colours::PAPER, None),
+        Sign::Route => ("line", colours::ROUTE, None),
+        Sign::Isochrone => ("line", colours::FAINT_INK, None),
+    };
+    json!({ "name": name, "shape": shape, "colour": colour, "letter": letter })
+}
+
+fn markers(lattice: &Lattice, markers: &[Marker]) -> Vec<Value> {
+    let in_view = markers.iter().filter(|marker| lattice.index_of(marker.position).is_some());
+    in_view
+        .map(|marker| json!({ "at": point(lattice, marker.position), "name": marker.name }))
+        .collect()
+}
+
+/// A route by about one of its cells a block.
+fn line(lattice: &Lattice, route: &[Position]) -> Vec<[f64; 2]> {
+    let cells = route.iter().step_by(lattice.stride as usize).chain(route.last());
+    cells.map(|&cell| point(lattice, cell)).collect()
+}
+
+fn point(lattice: &Lattice, cell: Position) -> [f64; 2] {
+    let (x, y) = lattice.centre(cell);
+    [x, y].map(|along| (f64::from(along) * 100.0).round() / 100.0)
+}
+
+fn mesh(lattice: &Lattice, convert: &Convert) -> Vec<Vec<Option<(f64, f64)>>> {
+    let window = lattice.window;
+    let corners = |first: i64, cells: u64| {
+        (0..=PATCHES).map(move |patch| first as f64 + cells as f64 * patch as f64 / PATCHES as f64)
+    };
+    let across = |row| corners(window.left, window.cols).map(|col| convert(row, col)).collect();
+    corners(window.top, window.rows).map(across).collect()
+}

@@ -1,0 +1,57 @@
+//! A PNG of the arrival times, or of the state at one time.
+
+use std::io::Write;
+
+use crate::Scene;
+use crate::figure::{Area, Canvas, Figure, Moment, Subject};
+use crate::stage::{Stage, Viewable};
+
+/// The most pixels along a side of the map.
+const SIDE: usize = 1280;
+
+/// A PNG file.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    pub bytes: Vec<u8>,
+    /// Where the cells are in it.
+    pub map: Area,
+}
+
+/// Draws the state at time `at`, or else the arrival times. If every cell is reached at the very
+/// start, the arrival times would say nothing, and it draws the state then.
+pub fn picture<T: Viewable>(timeline: &T, scene: &Scene, at: Option<T::Time>) -> Picture {
+    let stage = Stage::new(timeline, scene, at);
+    let at = at.or((stage.ramp.span == 0.0).then_some(stage.start));
+    let figure = Figure::new(&stage, at.map_or(Subject::Arrivals, |_| Subject::State), SIDE);
+    let counts = at.map(|time| timeline.counts(time));
+    let mut canvas = figure.sheet();
+    figure
+        .draw(&mut canvas, at.zip(counts.as_deref()).map(|(time, counts)| Moment { time, counts }));
+    let bytes = encode(&canvas).expect("writing to memory cannot fail");
+    Picture { bytes, map: figure.map_area() }
+}
+
+fn encode(canvas: &Canvas) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, canvas.width() as u32, canvas.height() as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    // On a large map, tighter compression would take longer than the solve.
+    let is_large = canvas.pixels().len() > 1 << 20;
+    encoder.set_compression(if is_large {
+        png::Compression::Fast
+    } else {
+        png::Compression::Balanced
+    });
+    let mut writer = encoder.write_header()?;
+    let mut stream = writer.stream_writer_with_size(1 << 16)?;
+    let mut line = vec![[0; 3]; canvas.width()];
+    for row in canvas.pixels().chunks_exact(canvas.width()) {
+        for (out, &[red, green, blue, _]) in line.iter_mut().zip(row) {
+            *out = [red, green, blue];
+        }
+        stream.write_all(line.as_flattened())?;
+    }
+    stream.finish()?;
+    writer.finish()?;
+    Ok(bytes)
+}

@@ -1,0 +1,153 @@
+//! The cells that a view shows, one a block, and the colour of each at any time.
+
+use gridspread::{Position, Values};
+
+use crate::clock::Clock;
+use crate::colours::{self, LEVEL, RAMP, RAMP_STEPS, Rgb, TONES};
+use crate::lattice::Lattice;
+use crate::stage::{Stage, Viewable, arrival};
+use crate::{Ground, Look};
+
+/// [`Sample::ramp`] of a cell that is never reached.
+pub(crate) const NEVER: u8 = RAMP_STEPS as u8;
+/// [`Sample::ground`] of a barrier. Lower numbers are tones.
+pub(crate) const BARRIER: u8 = TONES.len() as u8;
+/// [`Sample::ground`] of a cell with a piece.
+pub(crate) const PIECE: u8 = BARRIER + 1;
+
+/// The cell that stands for a block. It is small because fresh memory is much of a picture's cost.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    /// Which cell of the block it is.
+    pub probe: u8,
+    /// The colour of its arrival time.
+    pub ramp: u8,
+    pub ground: u8,
+    pub shade: u8,
+}
+
+pub(crate) struct Plate<'a, T: Viewable> {
+    pub stage: &'a Stage<'a, T>,
+    pub lattice: Lattice,
+    pub samples: Vec<Sample>,
+    glow: f64,
+}
+
+/// A block, as the index of its sample and the cell that stands for it.
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    pub index: usize,
+    pub cell: Position,
+}
+
+impl<'a, T: Viewable> Plate<'a, T> {
+    /// At most so many (rows, columns) of samples.
+    pub fn new(stage: &'a Stage<'a, T>, room: (usize, usize)) -> Self {
+        let lattice = Lattice::fitting(stage.window, room);
+        let mut samples = Vec::with_capacity(lattice.rows * lattice.cols);
+        for row in 0..lattice.rows {
+            samples.extend((0..lattice.cols).map(|col| sample(stage, &lattice, (row, col))));
+        }
+        Self { stage, lattice, samples, glow: stage.glow() }
+    }
+
+    #[inline]
+    pub fn spot(&self, block: (usize, usize)) -> Spot {
+        let index = block.0 * self.lattice.cols + block.1;
+        Spot { index, cell: self.lattice.cell(block, self.samples[index].probe) }
+    }
+
+    /// Every block, in reading order.
+    pub fn spots(&self) -> impl Iterator<Item = Spot> {
+        self.lattice.blocks().map(|block| self.spot(block))
+    }
+
+    pub fn has(&self, wanted: impl Fn(&Sample) -> bool) -> bool {
+        self.samples.iter().any(wanted)
+    }
+
+    /// The colour of a block's state at `time`, or of its arrival time.
+    #[inline]
+    pub fn colour(&self, block: (usize, usize), time: Option<T::Time>) -> Rgb {
+        let sample = self.samples[block.0 * self.lattice.cols + block.1];
+        let ground = || match sample.ground {
+            BARRIER => colours::BARRIER,
+            PIECE => TONES[0],
+            tone => TONES[usize::from(tone)],
+        };
+        let by_arrival = || RAMP[usize::from(sample.ramp)];
+        let colour = match time {
+            _ if sample.ramp == NEVER => ground(),
+            None => by_arrival(),
+            Some(time) => match self.look(self.spot(block).cell, time) {
+                None => ground(),
+                Some((Look::Arrival, _)) => by_arrival(),
+                Some((Look::Spent, age)) if age < self.glow => colours::EMBER,
+                Some((look, _)) => colours::of_look(look),
+            },
+        };
+        if sample.shade == LEVEL { colour } else { colours::shaded(colour, sample.shade) }
+    }
+
+    /// As [`Self::colour`], for blocks too small to draw a piece in.
+    #[inline]
+    pub fn dot(&self, block: (usize, usize), time: Option<T::Time>) -> Rgb {
+        if self.samples[block.0 * self.lattice.cols + block.1].ground == PIECE
+            && let Some(piece) = self.stage.piece(self.spot(block).cell, time)
+        {
+            return colours::of_piece(piece.shape);
+        }
+        self.colour(block, time)
+    }
+
+    /// The look of a cell at `time`, and for how long it has had it.
+    #[inline]
+    pub fn look(&self, cell: Position, time: T::Time) -> Option<(Look, f64)> {
+        let spell = self.stage.timeline.spells(cell).find(|spell| spell.covers(time))?;
+        Some((self.stage.look(spell.phase)?, time.since(spell.start)))
+    }
+}
+
+/// Prefers a rare barrier, and then a reached cell, so that thin lines outlast a reduction.
+#[inline]
+fn sample<T: Viewable>(stage: &Stage<T>, lattice: &Lattice, block: (usize, usize)) -> Sample {
+    let cell = |probe| lattice.cell(block, probe);
+    let is_barrier = |&probe: &u8| (stage.scene.ground)(cell(probe)) == Ground::Barrier;
+    let barrier = stage.rare_barriers.then(|| (0..lattice.probes()).find(is_barrier)).flatten();
+    let reached = |probe| Some((probe, arrival(stage.timeline, cell(probe))?));
+    let found = match barrier {
+        Some(probe) => reached(probe),
+        None => (0..lattice.probes()).find_map(reached),
+    };
+    let probe = found.map(|(probe, _)| probe).or(barrier).unwrap_or(0);
+    let ground = match (stage.scene.ground)(cell(probe)) {
+        Ground::Open => 0,
+        Ground::Value(value) => stage.tone(value),
+        Ground::Barrier => BARRIER,
+        Ground::Piece { .. } => PIECE,
+    };
+    let shade = stage.scene.elevation.as_ref().map_or(LEVEL, |heights| {
+        hill_shade(heights, cell(probe), lattice.stride as usize, stage.scene.cell_metres)
+    });
+    let ramp = found.map_or(NEVER, |(_, time)| stage.ramp.step(time.since(stage.start)));
+    Sample { probe, ramp, ground, shade }
+}
+
+/// The light on a cell from a sun 45° up in the north-west, with slopes taken over `reach` cells.
+fn hill_shade(heights: &Values, cell: Position, reach: usize, metres: Option<(f64, f64)>) -> u8 {
+    let Some((row, col)) = gridspread::Window::of_shape(heights.shape()).locate(cell) else {
+        return LEVEL;
+    };
+    let (width, height) = metres.unwrap_or((1.0, 1.0));
+    let ends = |at: usize, cells: usize| (at.saturating_sub(reach), (at + reach).min(cells - 1));
+    let ((north, south), (west, east)) = (ends(row, heights.rows()), ends(col, heights.cols()));
+    let slope = |rise: f64, cells: usize, size: f64| rise / (cells.max(1) as f64 * size);
+    let eastward = slope(heights.get((row, east)) - heights.get((row, west)), east - west, width);
+    let southward =
+        slope(heights.get((south, col)) - heights.get((north, col)), south - north, height);
+    let facing = 1.0 + (eastward + southward) * std::f64::consts::FRAC_1_SQRT_2;
+    let light = facing / (1.0 + eastward * eastward + southward * southward).sqrt();
+    // Half strength and clamped, so that the colour beneath can still be read against the legend.
+    let shade = (0.5 + 0.5 * light).clamp(0.62, 1.08) * f64::from(LEVEL);
+    if shade.is_nan() { LEVEL } else { shade.round() as u8 }
+}

@@ -1,0 +1,266 @@
+//! A first, coarse look at a run, which settles what all its views share: the window, the span of
+//! time, and the range of the colours.
+
+use gridspread::{Phase, Position, Timeline, Window};
+
+use crate::clock::{Clock, Stops, round_step};
+use crate::colours::{RAMP_STEPS, TONES};
+use crate::lattice::Lattice;
+use crate::{Ground, Look, Piece, Scene, words};
+
+/// The blocks along a side of the coarse look.
+const COARSE: usize = 128;
+
+/// What a view can be made of: any timeline whose time is `f64` or `u64`.
+pub trait Viewable: Timeline<Time: Clock> + Sync {}
+
+impl<T: Timeline<Time: Clock> + Sync> Viewable for T {}
+
+pub(crate) struct Stage<'a, T: Viewable> {
+    pub timeline: &'a T,
+    pub scene: &'a Scene<'a>,
+    pub window: Window,
+    pub start: T::Time,
+    pub end: T::Time,
+    /// Whether everything seen happens at whole times.
+    pub whole: bool,
+    pub ramp: Ramp,
+    /// The values at which open ground turns a tone darker.
+    tone_breaks: Vec<f64>,
+    /// Whether barriers are a few lines, which a reduced view should keep, and not a texture.
+    pub rare_barriers: bool,
+}
+
+/// The arrival times that the colour ramp spans, counted from the stage's start.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ramp {
+    pub span: f64,
+    /// Whether a few far later cells share the last colour.
+    pub clipped: bool,
+}
+
+impl Ramp {
+    fn over(mut times: Vec<f64>, complete: bool) -> Self {
+        let Some(last) = times.iter().copied().reduce(f64::max) else {
+            return Self { span: 0.0, clipped: false };
+        };
+        let index = times.len() * 99 / 100;
+        let most = *times.select_nth_unstable_by(index, f64::total_cmp).1;
+        let clipped = most > 0.0 && last > 1.5 * most;
+        let span = if clipped { most } else { last };
+        if span == 0.0 || (complete && !clipped) {
+            return Self { span, clipped };
+        }
+        let step = round_step(span / 50.0);
+        Self { span: (span / step).ceil() * step, clipped }
+    }
+
+    /// The index in the ramp of a time since the start.
+    #[inline]
+    pub fn step(&self, time: f64) -> u8 {
+        let last = (RAMP_STEPS - 1) as f64;
+        // A span of 0 gives NaN, which casts to the first colour.
+        (time * (last / self.span) + 0.5).clamp(0.0, last) as u8
+    }
+}
+
+impl<'a, T: Viewable> Stage<'a, T> {
+    /// The stage for the whole run, and for time `at` if that is later.
+    pub fn new(timeline: &'a T, scene: &'a Scene<'a>, at: Option<T::Time>) -> Self {
+        let extent =
+            timeline.extent(at.filter(|&at| at > timeline.end()).unwrap_or(timeline.end()));
+        let extent = Window { rows: extent.rows.max(1), cols: extent.cols.max(1), ..extent };
+        let window =
+            scene.window.or_else(|| surroundings(timeline, scene, extent)).unwrap_or(extent);
+        let coarse = Lattice::fitting(window, (COARSE, COARSE));
+        let cells: Vec<Position> = coarse
+            .blocks()
+            .map(|block| first_reached(timeline, &coarse, block).unwrap_or(coarse.cell(block, 0)))
+            .chain(scene.sources.iter().map(|source| source.position))
+            .filter(|&cell| window.locate(cell).is_some())
+            .collect();
+        let arrivals: Vec<T::Time> =
+            cells.iter().filter_map(|&cell| arrival(timeline, cell)).collect();
+        let changes = || {
+            let spells = cells.iter().flat_map(|&cell| timeline.spells(cell));
+            spells.flat_map(|spell| [Some(spell.start), spell.end]).flatten()
+        };
+
+        let zero = <T::Time as gridspread::Time>::from_f64(0.0);
+        let earliest = arrivals.iter().copied().reduce(earlier).unwrap_or(zero);
+        let (mut start, mut end) = (earlier(zero, earliest), timeline.end());
+        if scene.window.is_some() && coarse.stride == 1 && !arrivals.is_empty() {
+            // A window far from the sources is busy for a sliver of the run.
+            start = earlier(earliest, earliest.just_before());
+            end = earlier(end, changes().fold(start, later));
+        }
+        let since_start =
+            arrivals.iter().filter(|&&time| time <= end).map(|time| time.since(start));
+        Self {
+            timeline,
+            scene,
+            window,
+            start,
+            end: later(start, end),
+            whole: changes().all(|time| time.since(zero).fract() == 0.0),
+            ramp: Ramp::over(since_start.collect(), coarse.stride == 1),
+            tone_breaks: tone_breaks(scene, &cells),
+            rare_barriers: coarse.stride > 1 && barriers_are_rare(scene, window),
+        }
+    }
+
+    pub fn stops(&self, most: usize) -> Stops<T::Time> {
+        Stops::new(self.start, self.end, self.whole, most)
+    }
+
+    /// For how long a spent cell glows. It does not where a view shows every whole time.
+    pub fn glow(&self) -> f64 {
+        let span = self.end.since(self.start);
+        let small = self.window.rows.max(self.window.cols) <= 64;
+        if small || (self.whole && span <= 100.0) { 0.0 } else { span / 60.0 }
+    }
+
+    pub fn look(&self, phase: Phase) -> Option<Look> {
+        let index = usize::from(phase.checked_sub(1)?);
+        Some(self.scene.looks.get(index).copied().unwrap_or(Look::Spent))
+    }
+
+    /// The index in [`TONES`] of open ground with this value.
+    #[inline]
+    pub fn tone(&self, value: f64) -> u8 {
+        self.tone_breaks.iter().filter(|&&least| value > least).count() as u8
+    }
+
+    /// Whether the extent never grows, so that the cells in phase 0 can be counted.
+    pub fn is_bounded(&self) -> bool {
+        self.timeline.extent(self.start) == self.timeline.extent(self.timeline.end())
+    }
+
+    /// The piece on a cell at `time`, or at the outset.
+    pub fn piece(&self, cell: Position, time: Option<T::Time>) -> Option<Piece> {
+        match (self.scene.ground)(cell) {
+            Ground::Piece { piece, until } => {
+                time.is_none_or(|time| gridspread::Time::to_f64(time) < until).then_some(piece)
+            }
+            _ => None,
+        }
+    }
+
+    /// The number that a board writes in a cell, given whether it has been reached.
+    pub fn digits(&self, cell: Position, reached: bool) -> Option<f64> {
+        match (self.scene.ground)(cell) {
+            Ground::Barrier => None,
+            _ if self.scene.writes_cause => {
+                self.timeline.cause(cell).filter(|_| reached).map(|cause| cause as f64)
+            }
+            Ground::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// "At 2 minutes".
+    pub fn clock(&self, time: T::Time) -> String {
+        format!("At {}", words::amount(&time.text(), &self.scene.unit))
+    }
+
+    /// "3 burning, 4 burned".
+    pub fn census(&self, counts: &[u128]) -> String {
+        let named = counts.iter().zip(self.timeline.phase_names()).skip(1);
+        let parts: Vec<_> =
+            named.map(|(&count, name)| format!("{} {name}", words::whole(count))).collect();
+        parts.join(", ")
+    }
+
+    /// What a reader must know about the part of the plane that `lattice` shows.
+    pub fn notes(&self, lattice: &Lattice) -> Vec<String> {
+        let Window { top, left, rows, cols } = self.window;
+        let count = |cells: u64| words::whole(cells.into());
+        let mut notes = vec![format!("{} × {} cells", count(rows), count(cols))];
+        if (top, left) != (0, 0) || self.window != self.timeline.extent(self.timeline.end()) {
+            notes[0] += &format!(" from row {top}, column {left}");
+        }
+        if lattice.stride > 1 {
+            notes.push(format!("reduced to one cell in each {0} × {0}", count(lattice.stride)));
+        }
+        notes
+    }
+}
+
+fn earlier<C: Clock>(one: C, other: C) -> C {
+    if other < one { other } else { one }
+}
+
+fn later<C: Clock>(one: C, other: C) -> C {
+    if other > one { other } else { one }
+}
+
+/// When the spread first reaches a cell.
+#[inline]
+pub(crate) fn arrival<T: Timeline>(timeline: &T, cell: Position) -> Option<T::Time> {
+    timeline.spells(cell).next().map(|spell| spell.start)
+}
+
+fn first_reached<T: Timeline>(
+    timeline: &T,
+    lattice: &Lattice,
+    block: (usize, usize),
+) -> Option<Position> {
+    let mut probes = (0..lattice.probes().min(4)).map(|probe| lattice.cell(block, probe));
+    probes.find(|&cell| arrival(timeline, cell).is_some())
+}
+
+/// The part of a large extent around a spread that spans less than half of it each way.
+fn surroundings<T: Timeline>(timeline: &T, scene: &Scene, extent: Window) -> Option<Window> {
+    if extent.rows.max(extent.cols) <= COARSE as u64 || scene.sources.is_empty() {
+        return None;
+    }
+    let places = scene.sources.iter().chain(&scene.targets).map(|marker| marker.position);
+    let bounds = |side: usize| {
+        let lattice = Lattice::fitting(extent, (side, side));
+        let reached = lattice.blocks().filter_map(|block| first_reached(timeline, &lattice, block));
+        let inside = reached.chain(places.clone()).filter_map(|cell| extent.locate(cell));
+        let boxes = inside.map(|(row, col)| [row, col, row, col].map(|at| at as u64));
+        let [top, left, bottom, right] = boxes
+            .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?;
+        let small = bottom - top < extent.rows / 2 && right - left < extent.cols / 2;
+        small.then_some(([top, left, bottom, right], lattice.stride))
+    };
+    bounds(COARSE / 4)?;
+    let ([top, left, bottom, right], stride) = bounds(1024)?;
+    let margin = (bottom - top).max(right - left) / 5 + 2 * stride + 8;
+    let (top, left) = (top.saturating_sub(margin), left.saturating_sub(margin));
+    Some(Window {
+        top: extent.top + top as i64,
+        left: extent.left + left as i64,
+        rows: (bottom + margin + 1).min(extent.rows) - top,
+        cols: (right + margin + 1).min(extent.cols) - left,
+    })
+}
+
+/// Quantiles, so that the tones show the ground whatever the spread of its values.
+fn tone_breaks(scene: &Scene, cells: &[Position]) -> Vec<f64> {
+    let value = |&cell| match (scene.ground)(cell) {
+        Ground::Value(value) => Some(value),
+        _ => None,
+    };
+    let mut values: Vec<f64> =
+        cells.iter().step_by(cells.len() / 2000 + 1).filter_map(value).collect();
+    values.sort_unstable_by(f64::total_cmp);
+    let breaks = (1..TONES.len()).filter_map(|tone| values.get(values.len() * tone / TONES.len()));
+    breaks.copied().collect()
+}
+
+/// Walks a few whole rows and columns, which any long barrier must cross.
+fn barriers_are_rare(scene: &Scene, window: Window) -> bool {
+    const WALKS: u64 = 8;
+    if window.rows.max(window.cols) > 1 << 16 {
+        return false;
+    }
+    let lines = |cells: u64| (0..WALKS).map(move |walk| cells * (2 * walk + 1) / (2 * WALKS));
+    let across = lines(window.rows).flat_map(|row| (0..window.cols).map(move |col| (row, col)));
+    let down = lines(window.cols).flat_map(|col| (0..window.rows).map(move |row| (row, col)));
+    let cells =
+        across.chain(down).map(|(row, col)| (window.top + row as i64, window.left + col as i64));
+    let barriers = cells.filter(|&cell| (scene.ground)(cell) == Ground::Barrier).count() as u64;
+    (1..WALKS * (window.rows + window.cols) / 50).contains(&barriers)
+}

@@ -1,0 +1,130 @@
+use gridspread::{Grid, Timeline, Window};
+use gridspread_render::colours::{self, RAMP, RAMP_STEPS};
+use gridspread_render::{Ground, Layer, Marker, Piece, Scene, Shape, Viewable, picture};
+
+use crate::support::{Diamond, Image, Scatter};
+
+fn drawn<T: Viewable>(timeline: &T, scene: &Scene, at: Option<T::Time>) -> Image {
+    Image::of_png(&picture(timeline, scene, at))
+}
+
+fn ramp(share: f64) -> colours::Rgb {
+    RAMP[(share * (RAMP_STEPS - 1) as f64).round() as usize]
+}
+
+#[test]
+fn each_cell_has_the_colour_of_its_phase() {
+    for (seed, shape) in [(1, 1), (3, 3), (1, 70), (90, 1), (150, 40)].into_iter().enumerate() {
+        let run = Scatter::random(shape.0, shape.1, seed as u64);
+        for time in [3.0, 6.5] {
+            let image = drawn(&run, &run.scene(), Some(time));
+            for cell in run.cells() {
+                assert_eq!(image.cell(shape, cell), run.colour(cell, time), "{cell:?} at {time}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_cell_has_the_colour_of_its_arrival() {
+    let run = Scatter::of(5, 8, |row, col| (col != 3).then_some((row + col) as f64));
+    let image = drawn(&run, &run.scene(), None);
+    for (row, col) in run.cells() {
+        let expected = if col == 3 { colours::BARRIER } else { ramp((row + col) as f64 / 11.0) };
+        assert_eq!(image.cell((5, 8), (row, col)), expected);
+    }
+}
+
+#[test]
+fn one_very_late_cell_does_not_take_the_whole_ramp() {
+    let run = Scatter::of(20, 20, |row, col| Some(if row + col == 0 { 1e9 } else { row as f64 }));
+    let image = drawn(&run, &run.scene(), None);
+    assert_eq!(image.cell((20, 20), (0, 0)), ramp(1.0));
+    assert_eq!(image.cell((20, 20), (10, 5)), ramp(10.0 / 19.0));
+}
+
+#[test]
+fn a_reduction_keeps_a_thin_barrier_and_the_passages_of_a_maze() {
+    let walled = Scatter::of(90, 3000, |_, col| (col != 1001).then_some(col as f64));
+    let image = drawn(&walled, &walled.scene(), None);
+    assert_eq!((image.map.width, image.map.height), (1000, 30));
+    assert_eq!(image.count(colours::BARRIER), 30);
+
+    let maze =
+        Scatter::of(90, 2000, |row, col| (row % 2 == 0 && col % 2 == 0).then_some(col as f64));
+    assert_eq!(drawn(&maze, &maze.scene(), None).count(colours::BARRIER), 0);
+}
+
+#[test]
+fn a_small_spread_is_shown_close_up_and_whole() {
+    let distance = |row: usize, col: usize| (row.abs_diff(50) + col.abs_diff(200)) as f64;
+    let run =
+        Scatter::of(300, 300, |row, col| Some(distance(row, col)).filter(|&time| time <= 10.0));
+    let sources = vec![Marker { position: (50, 200), name: String::new() }];
+    let image = drawn(&run, &Scene { sources, ..Scene::default() }, None);
+    let side = 21 + 2 * 14;
+    assert_eq!(image.map.width % side, 0);
+    for tip in [(14, 24), (34, 24), (24, 14), (24, 34)] {
+        assert_eq!(image.cell((side, side), tip), ramp(1.0));
+    }
+}
+
+#[test]
+fn the_front_is_exact_at_an_hour_that_a_float_cannot_hold() {
+    let hour = 10_u64.pow(18) + 1;
+    let window = Window { top: 0, left: hour as i64 - 1, rows: 1, cols: 3 };
+    let scene = Scene { window: Some(window), ..Scene::default() };
+    let image = drawn(&Diamond(hour), &scene, Some(hour));
+    let row = [0, 1, 2].map(|col| image.cell((1, 3), (0, col)));
+    assert_eq!(row, [colours::SPENT, colours::HOT, colours::TONES[0]]);
+
+    let whole = drawn(&Diamond(hour), &Scene::default(), Some(hour));
+    let born = whole.count(colours::SPENT) + whole.count(colours::EMBER);
+    assert_eq!((100.0 * born as f64 / (whole.map.width * whole.map.height) as f64).round(), 50.0);
+}
+
+#[test]
+fn a_piece_shows_until_it_is_gone() {
+    let run = Scatter::of(1, 1, |_, _| Some(9.0));
+    let piece = Piece { name: "crate", letter: 'C', shape: Shape::Square };
+    let scene =
+        Scene { ground: Box::new(|_| Ground::Piece { piece, until: 2.0 }), ..Scene::default() };
+    let is_bare = |time| {
+        let image = drawn(&run, &scene, Some(time));
+        image.count(colours::TONES[0]) == image.map.width * image.map.height
+    };
+    assert_eq!([1.0, 2.0].map(is_bare), [false, true]);
+}
+
+#[test]
+fn slopes_that_face_the_north_west_are_lighter() {
+    let run = Scatter::of(9, 9, |_, _| Some(1.0));
+    let hill = Grid::from_fn(9, 9, |(row, col)| -10 * (row.abs_diff(4) + col.abs_diff(4)) as i32);
+    let scene =
+        Scene { elevation: Some(hill.into()), cell_metres: Some((30.0, 30.0)), ..run.scene() };
+    let image = drawn(&run, &scene, Some(run.end()));
+    assert!(image.cell((9, 9), (2, 2)) > colours::SPENT);
+    assert!(image.cell((9, 9), (6, 6)) < colours::SPENT);
+}
+
+#[test]
+fn routes_and_isochrones_fall_where_they_belong() {
+    let run = Scatter::of(3, 4, |_, col| Some(col as f64));
+    let scene = Scene { routes: vec![vec![(0, 0), (0, 3)]], levels: vec![1.0], ..run.scene() };
+    let Image { pixels, map } = drawn(&run, &scene, None);
+    let side = map.width / 4;
+    assert_eq!(pixels[(map.y + side / 2, map.x + side + side / 2)], colours::ROUTE);
+    let is_lined = |col: usize| {
+        let row = pixels.row(map.y + side + side / 2);
+        row[map.x + (col + 1) * side - 1] != row[map.x + col * side + side / 2]
+    };
+    assert_eq!([0, 1, 2].map(is_lined), [false, true, false]);
+}
+
+#[test]
+fn a_layer_is_coloured_by_its_values() {
+    let values = Grid::from_rows([[0.25, f64::NAN, 1.0]]).unwrap();
+    let image = drawn(&Layer::new(values.into(), &["none", "some"]), &Scene::default(), None);
+    let row = [0, 1, 2].map(|col| image.cell((1, 3), (0, col)));
+    assert_eq!(row, [ramp(0.25), colours::TONES[0], ramp(1.0)]);
+}
