@@ -127,7 +127,7 @@ fn sample<T: Viewable>(stage: &Stage<T>, lattice: &Lattice, block: (usize, usize
         Ground::Piece { .. } => PIECE,
     };
     let shade = stage.scene.elevation.as_ref().map_or(LEVEL, |heights| {
-        hill_shade(heights, cell(probe), lattice.stride as usize, stage.scene.cell_metres)
+        hill_shade(heights, cell(probe), lattice.stride as usize, stage.cell_metres)
     });
     let ramp = found.map_or(NEVER, |(_, time)| stage.ramp.step(time.since(stage.start)));
     Sample { probe, ramp, ground, shade }

@@ -52,7 +52,7 @@ pub struct Marker {
     pub name: String,
 }
 
-/// Converts a (row, column), where a cell's centre is at +0.5, to a pair of coordinates.
+/// Converts a (row, column), where a cell's centre is at +0.5, to a pair of numbers.
 pub type Convert<'a> = Box<dyn Fn(f64, f64) -> Option<(f64, f64)> + Sync + 'a>;
 
 /// The cell that the spread came from.
@@ -94,8 +94,8 @@ pub struct Scene<'a> {
     pub parent: Option<Parent<'a>>,
     /// Heights in metres on the timeline's grid, for hill shading.
     pub elevation: Option<Values<'a>>,
-    /// A cell's (width, height) in metres, for true proportions, slopes and a scale bar.
-    pub cell_metres: Option<(f64, f64)>,
+    /// Gives a cell's (width, height) in metres, for true proportions, slopes and a scale bar.
+    pub cell_metres: Option<Convert<'a>>,
     /// Gives (x, y) in the map's own coordinates.
     pub to_xy: Option<Convert<'a>>,
     /// Gives (longitude, latitude) in degrees.
@@ -129,18 +129,6 @@ impl Default for Scene<'_> {
             to_xy: None,
             to_lonlat: None,
             window: None,
-        }
-    }
-}
-
-impl Scene<'_> {
-    /// How much to widen and to heighten a cell for true proportions. One of the two is 1, and
-    /// both are for cells so nearly square that crisp pixels matter more.
-    pub(crate) fn stretch(&self) -> (f64, f64) {
-        match self.cell_metres.map(|(width, height)| width / height) {
-            Some(ratio) if ratio > 1.1 => (ratio.min(8.0), 1.0),
-            Some(ratio) if ratio < 1.0 / 1.1 => (1.0, ratio.recip().clamp(1.0, 8.0)),
-            _ => (1.0, 1.0),
         }
     }
 }

@@ -29,6 +29,8 @@ pub(crate) struct Stage<'a, T: Viewable> {
     tone_breaks: Vec<f64>,
     /// Whether barriers are a few lines, which a reduced view should keep, and not a texture.
     pub rare_barriers: bool,
+    /// The (width, height) of the cell in the middle of the window.
+    pub cell_metres: Option<(f64, f64)>,
 }
 
 /// The arrival times that the colour ramp spans, counted from the stage's start.
@@ -106,6 +108,10 @@ impl<'a, T: Viewable> Stage<'a, T> {
             ramp: Ramp::over(since_start.collect(), coarse.stride == 1),
             tone_breaks: tone_breaks(scene, &cells),
             rare_barriers: coarse.stride > 1 && barriers_are_rare(scene, window),
+            cell_metres: scene.cell_metres.as_ref().and_then(|measure| {
+                let middle = |first: i64, cells: u64| first as f64 + cells as f64 / 2.0;
+                measure(middle(window.top, window.rows), middle(window.left, window.cols))
+            }),
         }
     }
 
@@ -118,6 +124,16 @@ impl<'a, T: Viewable> Stage<'a, T> {
         let span = self.end.since(self.start);
         let small = self.window.rows.max(self.window.cols) <= 64;
         if small || (self.whole && span <= 100.0) { 0.0 } else { span / 60.0 }
+    }
+
+    /// How much to widen and to heighten a cell for true proportions. One of the two is 1, and
+    /// both are for cells so nearly square that crisp pixels matter more.
+    pub fn stretch(&self) -> (f64, f64) {
+        match self.cell_metres.map(|(width, height)| width / height) {
+            Some(ratio) if ratio > 1.1 => (ratio.min(8.0), 1.0),
+            Some(ratio) if ratio < 1.0 / 1.1 => (1.0, ratio.recip().clamp(1.0, 8.0)),
+            _ => (1.0, 1.0),
+        }
     }
 
     pub fn look(&self, phase: Phase) -> Option<Look> {

@@ -11,8 +11,8 @@ use crate::clock::round_step;
 use crate::colours::{INK, PAPER, ROUTE};
 use crate::key::{SOURCE, TARGET};
 use crate::plate::Plate;
-use crate::stage::Viewable;
-use crate::{Marker, Scene, Shape, words};
+use crate::stage::{Stage, Viewable};
+use crate::{Marker, Shape, words};
 
 /// The most pixels along a cell's side.
 const LARGEST_CELL: usize = 96;
@@ -33,8 +33,8 @@ pub(super) struct Map<'a, T: Viewable> {
 }
 
 /// The (rows, columns) of samples that fill `side` pixels each way.
-pub(super) fn room(scene: &Scene, side: usize) -> (usize, usize) {
-    let (across, down) = scene.stretch();
+pub(super) fn room<T: Viewable>(stage: &Stage<T>, side: usize) -> (usize, usize) {
+    let (across, down) = stage.stretch();
     ((side as f64 / down) as usize, (side as f64 / across) as usize)
 }
 
@@ -42,11 +42,11 @@ impl<'a, T: Viewable> Map<'a, T> {
     /// A map at the origin, with a whole number of pixels to a square cell.
     pub fn new(plate: Plate<'a, T>, side: usize) -> Self {
         let (rows, cols) = (plate.lattice.rows, plate.lattice.cols);
-        let (most_rows, most_cols) = room(plate.stage.scene, side);
+        let (most_rows, most_cols) = room(plate.stage, side);
         let fit = (most_rows / rows).min(most_cols / cols).max(1);
         // A board need not fill the space once its digits are easy to read.
         let zoom = fit.min((side / 2 / rows.max(cols)).clamp(48, LARGEST_CELL)) as f32;
-        let (across, down) = plate.stage.scene.stretch();
+        let (across, down) = plate.stage.stretch();
         let size = |stretch: f64, blocks: usize| {
             (zoom * stretch as f32).max((THINNEST / blocks as f32).ceil())
         };
@@ -156,7 +156,7 @@ impl<'a, T: Viewable> Map<'a, T> {
     }
 
     fn draw_scale(&self, canvas: &mut Canvas, labels: &mut Labels) {
-        let Some((cell, _)) = self.plate.stage.scene.cell_metres else { return };
+        let Some((cell, _)) = self.plate.stage.cell_metres else { return };
         let Area { x, y, width, height } = self.area;
         if self.is_board() || width.min(height) < 120 || !cell.is_normal() {
             return;

@@ -49,7 +49,7 @@ pub(crate) struct Figure<'a, T: Viewable> {
 impl<'a, T: Viewable> Figure<'a, T> {
     /// A figure whose map is at most `side` pixels each way.
     pub fn new(stage: &'a Stage<'a, T>, subject: Subject, side: usize) -> Self {
-        let plate = Plate::new(stage, map::room(stage.scene, side));
+        let plate = Plate::new(stage, map::room(stage, side));
         let (bar, mut key) = match subject {
             Subject::Arrivals => (true, plate.unreached_key()),
             Subject::State => (stage.scene.looks.contains(&Look::Arrival), plate.phase_key()),

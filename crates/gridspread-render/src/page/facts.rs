@@ -56,7 +56,7 @@ pub(super) fn facts<T: Viewable>(
         "stride": lattice.stride.to_string(),
         "rows": lattice.rows,
         "cols": lattice.cols,
-        "stretch": scene.stretch(),
+        "stretch": stage.stretch(),
         "stops": stops.times.iter().zip(counts).map(stop).collect::<Vec<_>>(),
         "opening": opening,
         "glowStops": (stage.glow() / stops.step).round(),
