@@ -29,7 +29,7 @@ pub use page::page;
 pub use picture::{Picture, picture};
 pub use scene::{Convert, Ground, Look, Marker, Parent, Piece, Scene, Shape};
 pub use stage::Viewable;
-pub use terminal::play;
+pub use terminal::{play, restore_terminal};
 
 /// Why a view was not finished.
 #[derive(Debug, thiserror::Error)]

@@ -1,11 +1,14 @@
 //! Pictures, animations, pages and terminal play of any timeline.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use gridspread::{ArrivalField, Monitor, Window};
+use gridspread_io::{Crs, Georef, write_atomic};
 use gridspread_render as render;
-pub use gridspread_render::{Ground, Layer, Look, Marker, Parent, Piece, Scene, Shape, Viewable};
+pub use gridspread_render::{
+    Ground, Layer, Look, Marker, Parent, Piece, Scene, Shape, Viewable, restore_terminal,
+};
 
 use crate::output::{VIEWS, extension, has_extension};
 use crate::{Error, Result};
@@ -36,7 +39,7 @@ pub fn save<T: Viewable>(
         }
     };
     let bytes = bytes.map_err(|error| failure(error, path))?;
-    std::fs::write(path, bytes).map_err(|cause| Error::os(path, &cause))
+    write_atomic(path, |file| file.write_all(&bytes)).map_err(Error::input)
 }
 
 /// The bytes of a PNG of the state at time `at`, or else of the arrival times.
@@ -62,6 +65,24 @@ pub fn play<T: Viewable>(
     check_play()?;
     render::play(timeline, scene, at, monitor)
         .map_err(|error| failure(error, Path::new("terminal")))
+}
+
+/// A scene with nothing in it but a raster's coordinates and the size of its cells.
+pub fn on_map(georef: Option<&Georef>) -> Scene<'_> {
+    let Some(georef) = georef else { return Scene::default() };
+    let mut scene = Scene::default();
+    if !georef.crs.as_ref().is_some_and(Crs::is_lonlat) {
+        scene.to_xy = Some(Box::new(|row, col| Some(georef.transform.to_map(row, col))));
+    }
+    if georef.crs.is_some() {
+        scene.to_lonlat = Some(Box::new(|row, col| georef.lonlat(row, col)));
+        scene.cell_metres = Some(Box::new(|row, col| {
+            let here = georef.lonlat(row, col)?;
+            let length = |row, col| Some(Crs::geodesic(here, georef.lonlat(row, col)?));
+            length(row, col + 1.0).zip(length(row + 1.0, col))
+        }));
+    }
+    scene
 }
 
 /// A field's routes, for [`Scene::parent`].

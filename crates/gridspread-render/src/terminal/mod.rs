@@ -16,6 +16,7 @@ use crate::{Error, Scene};
 use player::Player;
 use screen::{Colours, Screen};
 use session::Session;
+pub use session::restore_terminal;
 
 const MOST_STEPS: usize = 200;
 /// How long a signal or a monitor may have to wait.

@@ -28,6 +28,13 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
+        restore_terminal();
+    }
+}
+
+/// Gives the terminal back if a play holds it. For a signal handler that will end the process.
+pub fn restore_terminal() {
+    if terminal::is_raw_mode_enabled().unwrap_or(false) {
         // A terminal that has gone away needs no restoring.
         let _ = execute!(
             io::stdout(),

@@ -100,8 +100,11 @@ fn a_piece_shows_until_it_is_gone() {
 fn slopes_that_face_the_north_west_are_lighter() {
     let run = Scatter::of(9, 9, |_, _| Some(1.0));
     let hill = Grid::from_fn(9, 9, |(row, col)| -10 * (row.abs_diff(4) + col.abs_diff(4)) as i32);
-    let scene =
-        Scene { elevation: Some(hill.into()), cell_metres: Some((30.0, 30.0)), ..run.scene() };
+    let scene = Scene {
+        elevation: Some(hill.into()),
+        cell_metres: Some(Box::new(|_, _| Some((30.0, 30.0)))),
+        ..run.scene()
+    };
     let image = drawn(&run, &scene, Some(run.end()));
     assert!(image.cell((9, 9), (2, 2)) > colours::SPENT);
     assert!(image.cell((9, 9), (6, 6)) < colours::SPENT);
