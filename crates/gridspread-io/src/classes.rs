@@ -3,10 +3,9 @@
 use crate::table::{Column, Row};
 use crate::{Result, Table, Text};
 
-const CLASS: [&str; 9] =
-    ["class", "code", "classcode", "classid", "gridcode", "landcover", "from", "value", "id"];
-const VALUE: [&str; 8] =
-    ["cost", "speed", "resistance", "friction", "weight", "newvalue", "to", "value"];
+const CLASS: [&str; 8] =
+    ["class", "code", "classcode", "classid", "gridcode", "landcover", "value", "id"];
+const VALUE: [&str; 7] = ["cost", "speed", "resistance", "friction", "weight", "newvalue", "value"];
 
 /// A value for each class. NaN is a barrier.
 #[derive(Clone, Debug, PartialEq)]

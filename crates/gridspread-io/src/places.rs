@@ -9,7 +9,9 @@ use crate::{Frame, Point, Result, Table, Text, geojson, parse_number};
 
 pub(crate) const ID: [&str; 4] = ["id", "fid", "objectid", "code"];
 pub(crate) const NAME: [&str; 4] = ["name", "label", "title", "nom"];
-pub(crate) const START: [&str; 5] = ["start", "start time", "time", "start minute", "delay"];
+pub(crate) const START: [&str; 4] = ["start", "start time", "start minute", "delay"];
+/// A start too, unless it is a date or a time of day, as GPS receivers record.
+pub(crate) const TIME: [&str; 1] = ["time"];
 
 const LON: [&str; 5] = ["lon", "longitude", "long", "lng", "decimal longitude"];
 const LAT: [&str; 3] = ["lat", "latitude", "decimal latitude"];
@@ -113,6 +115,9 @@ impl Columns {
             if let Some((x, y)) = table.column(x)?.zip(table.column(y)?) {
                 let (id, name, start) =
                     (table.column(&ID)?, table.column(&NAME)?, table.column(&START)?);
+                let is_clock =
+                    |&column: &Column| table.rows().any(|row| row.text(column).contains(':'));
+                let start = start.or(table.column(&TIME)?.filter(|column| !is_clock(column)));
                 return Ok((frame, Self { x, y, id, name, start }));
             }
         }

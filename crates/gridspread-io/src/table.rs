@@ -53,26 +53,18 @@ impl Table {
 
     /// As [`read`](Self::read), but a table with no header has the `assumed` columns.
     pub fn read_or_assume(text: Text, known: &[&str], assumed: &[&str]) -> Result<Self> {
-        let lines = || {
-            text.lines()
-                .map(|(_, line)| line)
-                .filter(|line| !line.trim().is_empty())
-                .take(TITLE_LINES)
+        let lines = text.as_str().lines().filter(|line| !line.trim().is_empty());
+        let lines: Vec<_> = lines.take(TITLE_LINES).collect();
+        let (line, separator, headers) = if let Some((line, separator)) = find_header(&lines, known)
+        {
+            (line, separator, None)
+        } else if let Some((line, separator)) = find_first_row(&lines, assumed.len()) {
+            (line, separator, Some(assumed.iter().map(|&name| name.into()).collect()))
+        } else {
+            let Some(first) = lines.first() else { return Err(text.error("the file is empty")) };
+            let message = format!("found no header with any of the columns {}", known.join(", "));
+            return Err(text.error_at(first, message));
         };
-        let (line, separator, headers) =
-            if let Some((line, separator)) = find_header(lines(), known) {
-                (line, separator, None)
-            } else if let Some((line, separator)) = find_first_row(lines(), assumed.len()) {
-                (line, separator, Some(assumed.iter().map(|&name| name.into()).collect()))
-            } else {
-                return Err(match lines().next() {
-                    Some(first) => text.error_at(
-                        first,
-                        format!("found no header with any of the columns {}", known.join(", ")),
-                    ),
-                    None => text.error("the file is empty"),
-                });
-            };
         let mut records = read_records(&text, line, separator)?;
         let headers: Vec<String> = headers.unwrap_or_else(|| {
             let header = &text.as_str()[records.remove(0).range];
@@ -164,62 +156,71 @@ impl Table {
     }
 }
 
-/// The line and separator that give the most known names. Of equals, a line that splits as the
-/// next one does is preferred to a title that happens to use the words.
-fn find_header<'a>(
-    lines: impl Iterator<Item = &'a str>,
-    known: &[&str],
-) -> Option<(&'a str, Separator)> {
-    let known: Vec<_> = known.iter().map(|name| plain_name(name)).collect();
-    let lines: Vec<_> = lines.collect();
-    let has_number = |line: &str, separator: Separator| {
-        separator.split(line).any(|field| Reading::of(field).is_some())
-    };
-    let mut best = None;
-    for (index, &line) in lines.iter().enumerate() {
-        for separator in SEPARATORS {
-            let names =
-                separator.split(line).filter(|field| known.contains(&plain_name(field))).count();
-            let is_filled = |line: &&&str| separator.split(line).any(|field| !field.is_empty());
-            let next = lines[index + 1..].iter().find(is_filled).filter(|_| names > 0);
-            let heads_numbers = next.is_some_and(|next| has_number(next, separator));
-            let fits = heads_numbers
-                && next.is_some_and(|next| {
-                    separator.split(next).count() == separator.split(line).count()
-                });
-            let score = (
-                !has_number(line, separator),
-                heads_numbers,
-                separator != Separator::Spaces || fits,
-                names,
-                fits,
-            );
-            if names > 0 && best.is_none_or(|(best, _)| score > best) {
-                best = Some((score, (line, separator)));
-            }
-        }
-    }
-    best.map(|(_, header)| header)
+/// How many of a line's fields hold something.
+fn filled(line: &str, separator: Separator) -> usize {
+    separator.split(line).filter(|field| !field.is_empty()).count()
 }
 
-/// The first line that starts with a number and has so many fields, and its separator.
-fn find_first_row<'a>(
-    mut lines: impl Iterator<Item = &'a str>,
-    count: usize,
-) -> Option<(&'a str, Separator)> {
-    let starts_with_number = |line: &str, separator: Separator| {
-        separator.split(line).next().and_then(Reading::of).is_some()
+fn has_number(line: &str, separator: Separator) -> bool {
+    separator.split(line).any(|field| Reading::of(field).is_some())
+}
+
+/// How much a line looks like a header, by the weightiest evidence first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Likeness {
+    only_words: bool,
+    above_numbers: bool,
+    known_names: usize,
+    as_wide_as_next: bool,
+}
+
+/// The line, and its separator, that is most like a header with some of the `known` names.
+fn find_header<'a>(lines: &[&'a str], known: &[&str]) -> Option<(&'a str, Separator)> {
+    let known: Vec<_> = known.iter().map(|name| plain_name(name)).collect();
+    let likeness = |index: usize, separator: Separator| {
+        let fields = || separator.split(lines[index]);
+        let known_names = fields().filter(|field| known.contains(&plain_name(field))).count();
+        let next =
+            lines[index + 1..].iter().find(|next| known_names == 0 || filled(next, separator) > 0);
+        let as_wide_as_next =
+            next.is_none_or(|next| separator.split(next).count() == fields().count());
+        // Any sentence splits at spaces, so a title that uses a column's name would pass.
+        let is_sentence =
+            separator == Separator::Spaces && !as_wide_as_next && known_names < fields().count();
+        (known_names > 0 && !is_sentence).then(|| Likeness {
+            only_words: !has_number(lines[index], separator),
+            above_numbers: next.is_some_and(|next| has_number(next, separator)),
+            known_names,
+            as_wide_as_next,
+        })
     };
-    let line = lines.find(|line| {
-        count > 0 && SEPARATORS.iter().any(|&separator| starts_with_number(line, separator))
-    })?;
-    let filled =
-        |separator: Separator| separator.split(line).filter(|field| !field.is_empty()).count();
-    let usable = || SEPARATORS.into_iter().filter(|&separator| starts_with_number(line, separator));
-    let separator = usable()
-        .find(|&separator| filled(separator) == count)
-        .or_else(|| usable().max_by_key(|&separator| filled(separator)));
-    Some((line, separator?))
+    let choices = (0..lines.len()).flat_map(|index| SEPARATORS.map(|separator| (index, separator)));
+    choices
+        .filter_map(|(index, separator)| {
+            Some((likeness(index, separator)?, (lines[index], separator)))
+        })
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|(_, header)| header)
+}
+
+/// The first row of a table of `count` columns without a header, and its separator. A row has a
+/// number among that many fields, or starts with one.
+fn find_first_row<'a>(lines: &[&'a str], count: usize) -> Option<(&'a str, Separator)> {
+    lines.iter().filter(|_| count > 0).find_map(|&line| {
+        let fits = |&separator: &Separator| {
+            filled(line, separator) == count && has_number(line, separator)
+        };
+        let leads =
+            |&separator: &Separator| separator.split(line).next().and_then(Reading::of).is_some();
+        let widest = || {
+            SEPARATORS.into_iter().filter(leads).max_by_key(|&separator| filled(line, separator))
+        };
+        let is_title = |separator: &Separator| *separator == Separator::Spaces && !leads(separator);
+        Some((
+            line,
+            SEPARATORS.into_iter().find(fits).filter(|found| !is_title(found)).or_else(widest)?,
+        ))
+    })
 }
 
 /// The records that hold something, from the line `first` on. Quotes may span lines.
@@ -240,7 +241,7 @@ fn read_records(text: &Text, first: &str, separator: Separator) -> Result<Vec<Re
                 )
                 .end;
         }
-        if separator.split(content).any(|field| !field.is_empty()) {
+        if filled(content, separator) > 0 {
             records.push(Record { line, range });
         }
         if records.len() > MAX_RECORDS + 1 {

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::error::quoted;
 use crate::limits::MAX_RECORDS;
-use crate::places::{ID, NAME, START};
+use crate::places::{ID, NAME, START, TIME};
 use crate::{Crs, Frame, Place, Places, Point, Shape, Text};
 
 type Result<T> = std::result::Result<T, String>;
@@ -66,7 +66,10 @@ impl Object {
         place.id =
             place.property(&ID[..1]).or(self.id.as_ref()).or(place.property(&ID)).and_then(label);
         place.name = place.property(&NAME).and_then(label);
-        place.start = place.number(&START)?;
+        let is_clock =
+            place.property(&TIME).and_then(Value::as_str).is_some_and(|time| time.contains(':'));
+        place.start =
+            place.number(&START)?.or(if is_clock { None } else { place.number(&TIME)? });
         Ok(place)
     }
 

@@ -1,0 +1,194 @@
+use std::io::{self, Write};
+
+use gridspread_io::{
+    CellType, Crs, Field, Georef, Shape, Transform, check_writable, csv_to, read_places, same_file,
+    write_atomic, write_geojson, write_raster,
+};
+use serde_json::json;
+
+use crate::support::{Folder, assert_has, assert_near, cells, numbers, sketch};
+
+/// Large enough for several strips.
+const SHAPE: (usize, usize) = (301, 257);
+
+fn value(cell_type: CellType, row: usize, col: usize) -> Option<f64> {
+    let exact = (row * col) as f64 / 7.0;
+    let value = match cell_type {
+        CellType::F64 => exact,
+        CellType::F32 => f64::from(exact as f32),
+        CellType::I32 => exact.floor(),
+        CellType::U8 => exact.floor() % 255.0,
+    };
+    (row != col).then_some(value)
+}
+
+/// Writes a raster, and gives the cells that it should hold.
+fn write(
+    folder: &Folder,
+    name: &str,
+    cell_type: CellType,
+    georef: Option<&Georef>,
+) -> Vec<Option<f64>> {
+    let fill = |row, out: &mut [f64]| {
+        (0..)
+            .zip(out)
+            .for_each(|(col, cell)| *cell = value(cell_type, row, col).unwrap_or(f64::INFINITY));
+    };
+    write_raster(&folder.path(name), SHAPE, cell_type, georef, fill).unwrap();
+    (0..SHAPE.0 * SHAPE.1).map(|index| value(cell_type, index / SHAPE.1, index % SHAPE.1)).collect()
+}
+
+#[test]
+fn gdal_reads_back_the_cells_and_their_place() {
+    let Some(folder) = Folder::with_gdal() else { return };
+    let upright = [5e5, 30.0, 0.0, 4e6, 0.0, -30.0];
+    for (name, cell_type, coefficients) in [
+        ("a.tif", CellType::F64, upright),
+        ("rotated.tif", CellType::F32, [5e5, 3.0, 4.0, 4e6, 4.0, -3.0]),
+        ("south-up.tiff", CellType::I32, [5e5, 30.0, 0.0, 4e6, 0.0, 30.0]),
+        ("b.tif", CellType::U8, upright),
+        ("a.asc", CellType::F64, upright),
+        ("oblong.asc", CellType::I32, [5e5, 30.0, 0.0, 4e6, 0.0, -20.0]),
+    ] {
+        let georef = Georef {
+            transform: Transform::new(coefficients).unwrap(),
+            crs: Crs::parse("EPSG:32633").ok(),
+        };
+        let expected = write(&folder, name, cell_type, Some(&georef));
+        assert!(folder.cells_by_gdal(name) == expected, "{name}");
+        let info = folder.gdalinfo(name);
+        assert_near(&numbers(&info["geoTransform"].to_string()), &coefficients, 0.0);
+        assert_has(&info["coordinateSystem"], "UTM zone 33N");
+        let again = folder.raster(name);
+        assert!(cells(&again.values) == expected, "{name}");
+        assert_eq!(again.georef.unwrap().transform, georef.transform);
+    }
+}
+
+#[test]
+fn a_geotiff_keeps_the_crs_and_place_of_its_input() {
+    let Some(folder) = Folder::with_gdal() else { return };
+    for options in [
+        "-a_srs EPSG:26918+5703",
+        "-a_srs +proj=laea~+lat_0=5~+datum=WGS84 -mo AREA_OR_POINT=Point",
+    ] {
+        folder.run(&format!("gdal_create -outsize 2 2 {options} -a_ullr 10 20 12 18 in.tif"));
+        write(&folder, "out.tif", CellType::U8, folder.raster("in.tif").georef.as_ref());
+        let [before, after] = ["in.tif", "out.tif"].map(|name| folder.gdalinfo(name));
+        for key in ["coordinateSystem", "geoTransform"] {
+            assert_eq!(before[key], after[key]);
+        }
+    }
+}
+
+#[test]
+fn a_missing_cell_is_infinity_in_npy_and_empty_in_csv() {
+    let folder = Folder::new();
+    let rows = [[0.0, f64::NAN, 2.5], [f64::INFINITY, 1e-3, 12.0]];
+    for name in ["a.npy", "a.csv"] {
+        write_raster(&folder.path(name), (2, 3), CellType::F64, None, |row, out| {
+            out.copy_from_slice(&rows[row])
+        })
+        .unwrap();
+    }
+    assert_eq!(sketch(&folder.raster("a.npy").values), "0 inf 2.5/inf 0.001 12");
+    assert_eq!(folder.text("a.csv"), "0,,2.5\n,0.001,12\n");
+    assert!(write(&folder, "b.csv", CellType::F64, None) == cells(&folder.raster("b.csv").values));
+}
+
+#[test]
+fn esri_ascii_refuses_a_rotated_raster() {
+    let folder = Folder::new();
+    let georef =
+        Georef { transform: Transform::new([0.0, 3.0, 4.0, 0.0, 4.0, -3.0]).unwrap(), crs: None };
+    let written =
+        write_raster(&folder.path("a.asc"), (1, 1), CellType::U8, Some(&georef), |_, _| ());
+    assert_has(written.unwrap_err(), "write a .tif");
+}
+
+#[test]
+fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+    let folder = Folder::new();
+    folder.write("out", "old");
+    let failed = write_atomic(&folder.path("out"), |output| {
+        output.write_all(&[0; 100_000])?;
+        Err(io::ErrorKind::StorageFull.into())
+    });
+    assert_has(failed.unwrap_err(), "out: no storage space");
+    check_writable(&folder.path("other")).unwrap();
+    assert_eq!((folder.names(), folder.text("out")), (vec!["out".into()], "old".into()));
+    assert!(
+        check_writable(&folder.path("no/folder")).is_err()
+            && check_writable(&folder.path("")).is_err()
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn writing_keeps_links_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = Folder::new();
+    let mode = |name| folder.path(name).metadata().unwrap().permissions().mode() & 0o777;
+    folder.write("real", "old");
+    write_atomic(&folder.path("fresh"), |_| Ok(())).unwrap();
+    assert_eq!(mode("fresh"), mode("real"));
+    std::fs::set_permissions(folder.path("real"), PermissionsExt::from_mode(0o640)).unwrap();
+    symlink("real", folder.path("link")).unwrap();
+    write_atomic(&folder.path("link"), |output| output.write_all(b"new")).unwrap();
+    assert_eq!((folder.text("real").as_str(), mode("real")), ("new", 0o640));
+    assert!(same_file(&folder.path("link"), &folder.path("./real")));
+    assert!(!same_file(&folder.path("link"), &folder.path("fresh")));
+}
+
+#[test]
+fn users_text_stays_text_in_a_csv() {
+    let mut bytes = Vec::new();
+    let texts = ["=1+1", "@A1", "-2", "a,\"b\""].map(|text| Field::Text(text.into()));
+    let numbers =
+        [Field::Number(-0.5), Field::Number(f64::INFINITY), Field::Integer(1 << 70), Field::Empty];
+    csv_to(&mut bytes, &["+x", "b", "c", "d"], [texts.into(), numbers.into()]).unwrap();
+    let expected = "'+x,b,c,d\n'=1+1,'@A1,-2,\"a,\"\"b\"\"\"\n-0.5,,1180591620717411303424,\n";
+    assert_eq!(String::from_utf8(bytes).unwrap(), expected);
+}
+
+#[test]
+fn geojson_is_lonlat_with_its_rings_wound_as_the_standard_asks() {
+    let folder = Folder::new();
+    let round_trip = |crs: &str, shape: Shape| {
+        let properties = json!({"name": "a \"b\""}).as_object().unwrap().clone();
+        write_geojson(
+            &folder.path("a.geojson"),
+            Crs::parse(crs).ok().as_ref(),
+            [(shape, properties)],
+        )
+        .unwrap();
+        let place = read_places(folder.open("a.geojson").text().unwrap()).unwrap().places.remove(0);
+        assert_eq!(place.name.as_deref(), Some("a \"b\""));
+        place.shape
+    };
+    let point = round_trip("EPSG:32633", Shape { points: vec![(5e5, 0.0)], ..Shape::default() });
+    assert_eq!(point.points, [(15.0, 0.0)]);
+    let lines = vec![
+        vec![(178.0, 0.0), (181.0, 0.0)],
+        vec![(350.0, 0.0)],
+        vec![(-180.0, 0.0), (180.0, 0.0)],
+    ];
+    let lines = round_trip("EPSG:4326", Shape { lines, ..Shape::default() }).lines;
+    assert_eq!(
+        lines,
+        [[(178.0, 0.0), (181.0, 0.0)], [(-10.0, 0.0); 2], [(-180.0, 0.0), (180.0, 0.0)]]
+    );
+    let rings =
+        vec![vec![(0.0, 0.0), (0.0, 9.0), (9.0, 0.0)], vec![(1.0, 1.0), (2.0, 1.0), (1.0, 2.0)]];
+    let rings =
+        round_trip("", Shape { polygons: vec![rings], points: point.points, ..Shape::default() })
+            .polygons
+            .remove(0);
+    assert_eq!((rings[0][1], rings[1][1]), ((9.0, 0.0), (1.0, 2.0)));
+    if Folder::with_gdal().is_some() {
+        assert_has(
+            folder.run("ogrinfo -al a.geojson"),
+            "GEOMETRYCOLLECTION (POINT (15 0),POLYGON ((0 0,9 0,",
+        );
+    }
+}
