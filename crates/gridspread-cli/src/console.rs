@@ -12,6 +12,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 /// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(400);
 const BAR_STEPS: f64 = 1000.0;
+/// The status that shells give a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
 
 /// The result of a subcommand.
 pub type Result<T> = std::result::Result<T, Failure>;
@@ -34,6 +36,12 @@ pub struct Console {
 
 impl Console {
     pub(crate) fn open() -> Self {
+        // This fails only if the handler is already set, by an earlier run in the same process.
+        let _ = ctrlc::set_handler(|| {
+            gridspread_job::output::discard_unfinished();
+            gridspread_job::views::restore_terminal();
+            std::process::exit(INTERRUPTED.into());
+        });
         Self { out: BufWriter::with_capacity(1 << 16, io::stdout()) }
     }
 
@@ -41,6 +49,11 @@ impl Console {
     pub fn json(&mut self, object: &impl serde::Serialize) -> Result<()> {
         serde_json::to_writer(&mut self.out, object).map_err(io::Error::from)?;
         Ok(writeln!(self.out)?)
+    }
+
+    /// Prints each on a line of its own.
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = impl Display>) -> Result<()> {
+        Ok(lines.into_iter().try_for_each(|line| writeln!(self.out, "{line}"))?)
     }
 
     /// Prints each warning on standard error.
@@ -76,7 +89,7 @@ impl Console {
             // The reader has all that it wanted, as with `| head`.
             Failure::Print(cause) if cause.kind() == ErrorKind::BrokenPipe => return 0,
             Failure::Job(Error::Usage(_)) => 2,
-            Failure::Job(Error::Cancelled) => 130,
+            Failure::Job(Error::Cancelled) => INTERRUPTED,
             _ => 1,
         };
         say("error", failure);

@@ -46,6 +46,13 @@ pub struct Show<T: ParseTime> {
     pub play: bool,
 }
 
+impl<T: ParseTime> Show<T> {
+    /// Whether states are to be shown in place of the summary.
+    pub fn is_asked(&self) -> bool {
+        self.at.is_some() || self.steps || self.play
+    }
+}
+
 #[derive(Args)]
 pub struct Until<T: ParseTime> {
     /// Stop at time T: a cell is reached if it is reached by then

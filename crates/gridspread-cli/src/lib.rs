@@ -6,6 +6,7 @@ mod blast;
 mod console;
 mod culture;
 pub mod flags;
+pub mod map_flags;
 mod wildfire;
 
 use std::ffi::OsString;
@@ -46,6 +47,12 @@ enum Command {
         /// The shell to write for
         shell: clap_complete::Shell,
     },
+    /// Print the manual page, or that of one command
+    #[command(after_help = "Example:\n  gridspread man cost | man -l -")]
+    Man {
+        /// The command to describe
+        command: Option<String>,
+    },
 }
 
 /// Runs the command on `args`, whose first is the program's name, and gives its exit status.
@@ -74,7 +81,20 @@ fn dispatch(command: Command, console: &mut Console) -> Result<()> {
             clap_complete::generate(shell, &mut Cli::command(), "gridspread", &mut script);
             Ok(console.write_all(&script)?)
         }
+        Command::Man { command } => manual(command.as_deref(), console),
     }
+}
+
+fn manual(name: Option<&str>, console: &mut Console) -> Result<()> {
+    let mut root = Cli::command().disable_help_subcommand(true);
+    root.build();
+    let page = match name {
+        Some(name) => root.find_subcommand(name).cloned().ok_or_else(|| {
+            gridspread_job::Error::usage(format!("there is no command called {name}"))
+        })?,
+        None => root,
+    };
+    Ok(clap_mangen::Man::new(page).render(console)?)
 }
 
 #[cfg(test)]

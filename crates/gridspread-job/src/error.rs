@@ -56,6 +56,17 @@ impl From<gridspread::Cancelled> for Error {
     }
 }
 
+impl From<gridspread_io::Error> for Error {
+    fn from(error: gridspread_io::Error) -> Self {
+        match &error {
+            gridspread_io::Error::Os { source, .. } => {
+                Self::Os { message: error.to_string(), kind: source.kind() }
+            }
+            _ => Self::input(error),
+        }
+    }
+}
+
 /// Rewrites each `` `--option` `` in an error or a warning. `spell` gets the name without dashes.
 ///
 /// ```

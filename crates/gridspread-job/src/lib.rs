@@ -5,12 +5,17 @@
 
 pub mod blast;
 pub mod culture;
+pub mod map;
 pub mod output;
+pub mod threads;
 pub mod views;
 pub mod wildfire;
+pub mod words;
 
 mod error;
+mod input;
 mod time;
 
 pub use error::{Error, Result, respell};
+pub use input::{Input, Layer, ReadOptions, check_stdin};
 pub use time::ParseTime;

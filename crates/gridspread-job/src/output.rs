@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+pub use gridspread_io::discard_unfinished;
+
 use crate::{Error, Result};
 
 /// The extensions of the rasters that can be written.
@@ -69,6 +71,7 @@ impl Outputs {
                 "{name}: `{option}` would overwrite an input; choose another name"
             )));
         }
+        gridspread_io::check_writable(path)?;
         Ok(file)
     }
 }

@@ -1,0 +1,196 @@
+//! Writes what a spread on a map gives. Rasters are encoded on the current thread pool.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use gridspread::{ArrivalField, Cell};
+use gridspread_io::{self as io, CellType};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::places::Resolved;
+use super::{Map, Shape, Spot, isochrones};
+use crate::output::{FEATURES, RASTERS, VIEWS, has_extension};
+use crate::{Error, Result};
+
+/// What `--output` can write for a spread on a map.
+pub const OUTPUTS: &[&[&str]] = &[RASTERS, VIEWS, FEATURES];
+/// Opens the key to a raster of sources, and marks it as ours to replace.
+const KEY_OPENING: &str = "<PAMDataset>\n<!-- The sources, from gridspread. -->\n";
+
+/// The type of the cells of a raster of real numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dtype {
+    #[default]
+    Float64,
+    Float32,
+}
+
+impl FromStr for Dtype {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.to_ascii_lowercase().as_str() {
+            "float64" => Ok(Self::Float64),
+            "float32" => Ok(Self::Float32),
+            _ => Err("expected float64 or float32".into()),
+        }
+    }
+}
+
+/// How to write a result.
+#[derive(Clone, Debug, Default)]
+pub struct SaveOptions {
+    pub dtype: Dtype,
+    /// The times of the isochrones. If there are none, GeoJSON gets round ones.
+    pub levels: Vec<f64>,
+    /// The time whose state a picture shows, in place of the arrival times.
+    pub at: Option<f64>,
+}
+
+impl SaveOptions {
+    /// Refuses levels or a time that a run which stops at `until` cannot answer for.
+    pub fn check(&self, until: Option<f64>) -> Result<()> {
+        isochrones::check_levels(&self.levels, until)?;
+        self.at.map_or(Ok(()), |at| check_time(at, until))
+    }
+}
+
+/// Refuses to give the state at a time that was not solved for.
+pub fn check_time(at: f64, until: Option<f64>) -> Result<()> {
+    match until {
+        _ if !(at.is_finite() && at >= 0.0) => {
+            Err(Error::usage(format!("`--at`: {at} is not a time of 0 or more")))
+        }
+        Some(until) if at > until => {
+            Err(Error::usage(format!("`--at` {at} is after `--until` {until}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a raster on the map's grid. `read_row` fills a row; NaN and infinity are missing.
+pub fn raster(
+    path: &Path,
+    map: &Map,
+    dtype: Dtype,
+    read_row: impl Fn(usize, &mut [f64]) + Sync,
+) -> Result<()> {
+    let cells = if dtype == Dtype::Float32 { CellType::F32 } else { CellType::F64 };
+    Ok(io::write_raster(path, map.shape, cells, map.georef.as_ref(), read_row)?)
+}
+
+/// Writes the arrival times as a raster.
+pub fn arrivals(path: &Path, field: &dyn ArrivalField, map: &Map, dtype: Dtype) -> Result<()> {
+    raster(path, map, dtype, |row, out| field.read_arrivals((row, 0), out))
+}
+
+/// Writes the number of the source that reached each cell. `cause` counts `sources.places` from 1.
+///
+/// A GIS raster of sources that have ids or names gets them in an attribute table beside it.
+pub fn nearest(
+    path: &Path,
+    map: &Map,
+    sources: &Resolved,
+    cause: impl Fn(Cell) -> Option<u64> + Sync,
+) -> Result<()> {
+    let numbers: Vec<f64> = sources.places.iter().map(|place| place.label.number as f64).collect();
+    io::write_raster(
+        path,
+        map.shape,
+        CellType::I32,
+        map.georef.as_ref(),
+        |row, out: &mut [f64]| {
+            for (col, out) in out.iter_mut().enumerate() {
+                *out = cause((row, col)).map_or(f64::NAN, |cause| numbers[cause as usize - 1]);
+            }
+        },
+    )?;
+    if has_extension(path, &["tif", "tiff", "asc"]) { source_key(path, sources) } else { Ok(()) }
+}
+
+/// Writes GDAL's sidecar, which QGIS and ArcGIS show as the raster's attribute table.
+fn source_key(raster: &Path, sources: &Resolved) -> Result<()> {
+    let mut path = PathBuf::from(raster);
+    path.as_mut_os_string().push(".aux.xml");
+    if !sources.places.iter().any(|place| place.label.is_named()) {
+        let stale = std::fs::read_to_string(&path).is_ok_and(|text| text.starts_with(KEY_OPENING));
+        return if stale {
+            std::fs::remove_file(&path).map_err(|cause| Error::os(&path, &cause))
+        } else {
+            Ok(())
+        };
+    }
+    let escape = |text: &str| {
+        text.replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;")
+            .replace(char::is_control, " ")
+    };
+    Ok(io::write_atomic(&path, |out| {
+        writeln!(
+            out,
+            "{KEY_OPENING}<PAMRasterBand band=\"1\"><GDALRasterAttributeTable tableType=\"thematic\">"
+        )?;
+        // GDAL's codes: type 0 is an integer and 2 text; usage 5 is the cell's value and 2 a name.
+        for (index, (name, kind, usage)) in
+            [("number", 0, 5), ("id", 2, 0), ("name", 2, 2)].iter().enumerate()
+        {
+            let field = format!("<Name>{name}</Name><Type>{kind}</Type><Usage>{usage}</Usage>");
+            writeln!(out, "<FieldDefn index=\"{index}\">{field}</FieldDefn>")?;
+        }
+        for (index, label) in sources.places.iter().map(|place| &place.label).enumerate() {
+            let (number, id, name) = (label.number, escape(&label.id), escape(label.text()));
+            writeln!(out, "<Row index=\"{index}\"><F>{number}</F><F>{id}</F><F>{name}</F></Row>")?;
+        }
+        writeln!(out, "</GDALRasterAttributeTable></PAMRasterBand>\n</PAMDataset>")
+    })?)
+}
+
+/// For each level, the polygons around all that is reached by then, with their properties.
+///
+/// The largest comes first, so that a GIS draws the smaller ones on top.
+pub fn isochrone_features(
+    field: &dyn ArrivalField,
+    levels: &[f64],
+    unit: &str,
+) -> Vec<(Shape, Value)> {
+    let feature = |&level: &f64| {
+        let (polygons, cells) = isochrones::trace(field, level);
+        (
+            Shape { polygons, ..Shape::default() },
+            json!({ "level": level, "unit": unit, "cells": cells }),
+        )
+    };
+    levels.par_iter().rev().map(feature).collect()
+}
+
+/// Writes [`isochrone_features`] as GeoJSON.
+pub fn isochrones(
+    path: &Path,
+    field: &dyn ArrivalField,
+    map: &Map,
+    levels: &[f64],
+    unit: &str,
+) -> Result<()> {
+    features(path, map, isochrone_features(field, levels, unit))
+}
+
+/// Writes shapes on the grid as GeoJSON, in lon/lat if the CRS is known. Properties are objects.
+pub fn features(
+    path: &Path,
+    map: &Map,
+    features: impl IntoIterator<Item = (Shape, Value)>,
+) -> Result<()> {
+    let on_map = |spots: Vec<Spot>| spots.into_iter().map(|spot| map.xy(spot)).collect();
+    let all_on_map = |paths: Vec<Vec<Spot>>| paths.into_iter().map(on_map).collect();
+    let features = features.into_iter().map(|(shape, properties)| {
+        let polygons = shape.polygons.into_iter().map(all_on_map).collect();
+        let shape =
+            io::Shape { points: on_map(shape.points), lines: all_on_map(shape.lines), polygons };
+        let Value::Object(properties) = properties else { return (shape, serde_json::Map::new()) };
+        (shape, properties)
+    });
+    Ok(io::write_geojson(path, map.crs(), features)?)
+}
