@@ -40,6 +40,9 @@ pub struct FuelModel {
 }
 
 impl FuelModel {
+    /// The greatest number that a model may have.
+    pub const MAX_NUMBER: u16 = 32_766;
+
     /// One short ton an acre, in lb/ft².
     pub const TON_PER_ACRE: f64 = 1.0 / 21.78;
 
@@ -95,6 +98,8 @@ impl FuelModel {
         let within = |what, value, low, high, expected| {
             require(what, value, (low..=high).contains(&value), expected)
         };
+        let (number, greatest) = (self.number.into(), Self::MAX_NUMBER.into());
+        within("a fuel model's number", number, 0.0, greatest, "at most 32766")?;
         for (load, sav) in self.load_lb_per_ft2.into_iter().zip(self.sav_per_ft) {
             within("a fuel load in lb/ft2", load, 0.0, 20.0, "from 0 to 20")?;
             if load > 0.0 {

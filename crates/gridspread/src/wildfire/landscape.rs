@@ -39,19 +39,11 @@ pub(super) struct Fuels {
 
 impl Fuels {
     pub fn new(custom: Vec<FuelModel>) -> Result<Self, WildfireError> {
-        for model in &custom {
-            require(
-                "a fuel model's number",
-                model.number.into(),
-                model.number < 1 << 15,
-                "below 32768",
-            )?;
-            model.check()?;
-        }
+        custom.iter().try_for_each(FuelModel::check)?;
         Ok(Self {
             models: vec![FuelModel::new(0, "no data")],
             custom,
-            places: vec![NO_DATA; 1 << 15],
+            places: vec![NO_DATA; usize::from(FuelModel::MAX_NUMBER) + 1],
         })
     }
 
@@ -139,8 +131,9 @@ impl Landscape {
         HeadFire::new(self, weather)
     }
 
-    /// Changes the cells that have data. Burn probability goes on drawing its ignitions from the
-    /// untreated landscape, so that the runs before and after can be compared one by one.
+    /// Changes those of `cells` that had fuel to begin with: a lake stays a lake. Burn probability
+    /// goes on drawing its ignitions from the untreated landscape, so that the runs before and
+    /// after can be compared one by one.
     ///
     /// # Panics
     /// If a cell is off the grid.
@@ -154,14 +147,14 @@ impl Landscape {
         }
         let ground = Arc::make_mut(&mut self.0);
         ground.patches.take();
-        if ground.untreated.is_none() {
+        let untreated = ground.untreated.get_or_insert_with(|| {
             let burns: Vec<bool> = ground.fuels.models.iter().map(FuelModel::burns).collect();
-            ground.untreated = Some(ground.sites.map(|site| burns[usize::from(site.fuel)]));
-        }
+            ground.sites.map(|site| burns[usize::from(site.fuel)])
+        });
         for cell in cells {
             let fuel = treatment.fuel.map(|number| ground.fuels.place(number.into(), cell));
             let (fuel, site) = (fuel.transpose()?, &mut ground.sites[cell]);
-            if site.fuel != NO_DATA {
+            if untreated[cell] {
                 site.fuel = fuel.unwrap_or(site.fuel);
                 site.cover = treatment.canopy_cover_percent.map_or(site.cover, hundredths);
             }

@@ -29,7 +29,7 @@ struct Layer<'a> {
 impl Layer<'_> {
     /// One row, checked and scaled, with NaN for no data.
     fn read(&self, row: usize, out: &mut [f64]) -> Result<(), WildfireError> {
-        self.values.read((row, 0), out);
+        read_row(&self.values, row, out);
         let (least, greatest, expected) = self.range;
         for (col, value) in out.iter_mut().enumerate() {
             let scaled = *value * self.scale;
@@ -43,9 +43,17 @@ impl Layer<'_> {
     }
 }
 
+fn read_row(values: &Values, row: usize, out: &mut [f64]) {
+    values.read((row, 0), out);
+    for value in out {
+        *value = if *value == -9999.0 || *value == 32_767.0 { f64::NAN } else { *value };
+    }
+}
+
 /// The rasters of a [`Landscape`]. Only fuel is needed: the ground is otherwise flat and open.
 ///
 /// Where fuel has no data nothing burns. Where another layer has none, that cell is flat or open.
+/// LANDFIRE's marks for no data, -9999 and 32767, count as such whether or not a layer says so.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Layers<'a> {
@@ -154,7 +162,7 @@ impl<'a> Layers<'a> {
         let mut buffers = [(); 3].map(|()| vec![0.0; cols]);
         let angles = Angles::new(self.true_north);
         for (row, sites) in sites.as_mut_slice().chunks_exact_mut(cols).enumerate() {
-            self.fuel.read((row, 0), &mut buffers[0]);
+            read_row(&self.fuel, row, &mut buffers[0]);
             for (col, (site, &number)) in sites.iter_mut().zip(&buffers[0]).enumerate() {
                 if !number.is_nan() {
                     site.fuel = fuels.place(number, (row, col))?;
