@@ -4,11 +4,11 @@ use std::io::{self, Read, Write};
 
 use bytemuck::Pod;
 use gridspread::{Number, Values};
+use half::f16;
 use ndarray_npy::npy::header::{Header, Layout};
 
 use crate::error::quoted;
 use crate::limits::{allocate, check_claim};
-use crate::number::half_float;
 use crate::write::{CellType, Rows};
 use crate::{Error, Input, Output, Result, check_shape};
 
@@ -56,7 +56,7 @@ pub(crate) fn read(mut input: Input) -> Result<Values<'static>> {
         "i4" => array.values(|cell: i32| cell),
         "u8" => array.values(|cell: u64| cell),
         "i8" => array.values(|cell: i64| cell),
-        "f2" => array.values(half_float),
+        "f2" => array.values(|bits| f16::from_bits(bits).to_f32()),
         "f4" => array.values(|cell: f32| cell),
         "f8" => array.values(|cell: f64| cell),
         _ => Err(Error::invalid(

@@ -96,18 +96,6 @@ pub(crate) fn is_missing(field: &str) -> bool {
     WORDS.iter().any(|word| field.eq_ignore_ascii_case(word))
 }
 
-/// The value of a 16-bit float, a type that stable Rust lacks.
-pub(crate) fn half_float(bits: u16) -> f32 {
-    let fraction = f32::from(bits & 0x3ff);
-    let size = match i32::from(bits >> 10 & 0x1f) {
-        0 => fraction * 2_f32.powi(-24),
-        31 if fraction == 0.0 => f32::INFINITY,
-        31 => f32::NAN,
-        exponent => (1024.0 + fraction) * 2_f32.powi(exponent - 25),
-    };
-    if bits >> 15 == 0 { size } else { -size }
-}
-
 /// The ways in which some fields write their numbers.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Habits {

@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 use gridspread::{Number, Values};
+use half::f16;
 use rayon::prelude::*;
 use tiff_reader::{Ifd, OpenOptions, RasterLayout, TiffError, TiffFile};
 
@@ -9,7 +10,6 @@ use super::blocks::Blocks;
 use super::tags::{self, Notes};
 use crate::georef::world_file;
 use crate::limits::{MAX_BANDS, allocate};
-use crate::number::half_float;
 use crate::raster::band_index;
 use crate::{Crs, Error, Georef, Input, Raster, Result, check_shape};
 
@@ -107,7 +107,7 @@ impl Reader {
             (2, 2) => self.values::<i16, f32>(band, &notes),
             (2, 4) => self.values::<i32, f64>(band, &notes),
             (2, 8) => self.values::<i64, f64>(band, &notes),
-            (3, 2) => self.resolved::<u16, f32>(band, &notes, |bits| half_float(bits).into()),
+            (3, 2) => self.resolved::<u16, f32>(band, &notes, |bits| f16::from_bits(bits).to_f64()),
             (3, 4) => self.values::<f32, f32>(band, &notes),
             (3, 8) => self.values::<f64, f64>(band, &notes),
             _ => Err(Error::invalid(
