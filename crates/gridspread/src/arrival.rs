@@ -16,6 +16,11 @@ pub trait ArrivalField: Sync {
     /// The neighbour that the spread came from, or `None` at a source or an unreached cell.
     fn parent(&self, cell: Cell) -> Option<Cell>;
 
+    /// Every arrival time in reading order, without a copy, if they are stored as `f64`.
+    fn stored_arrivals(&self) -> Option<&[f64]> {
+        None
+    }
+
     /// When the cell is reached; infinity is never.
     fn arrival(&self, cell: Cell) -> f64 {
         let mut time = [0.0];

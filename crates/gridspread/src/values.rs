@@ -75,6 +75,7 @@ macro_rules! with_numbers {
         }
     };
 }
+pub(crate) use with_numbers;
 
 /// A grid of numbers of any primitive type, owned or borrowed, with an optional no-data value.
 ///

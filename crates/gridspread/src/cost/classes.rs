@@ -1,0 +1,48 @@
+//! A table from class to cost.
+
+use std::collections::BTreeMap;
+
+use crate::SolveError;
+
+/// The widest span of classes that is looked up by position.
+const DENSE_SPAN: u64 = 1 << 16;
+
+#[derive(Debug)]
+pub(super) struct Classes {
+    /// Infinity is a barrier.
+    table: BTreeMap<i64, f64>,
+    first: i64,
+    /// The classes from `first` on, with NaN for a gap.
+    dense: Vec<f64>,
+}
+
+impl Classes {
+    pub fn new(table: impl IntoIterator<Item = (i64, Option<f64>)>) -> Self {
+        let cost = |value: Option<f64>| value.filter(|v| !v.is_nan()).unwrap_or(f64::INFINITY);
+        let table: BTreeMap<_, _> = table.into_iter().map(|(k, value)| (k, cost(value))).collect();
+        let first = table.keys().next().copied().unwrap_or(0);
+        let mut dense = Vec::new();
+        for (class, &value) in table.iter().take_while(|(k, _)| k.abs_diff(first) < DENSE_SPAN) {
+            dense.resize(class.abs_diff(first) as usize, f64::NAN);
+            dense.push(value);
+        }
+        Self { table, first, dense }
+    }
+
+    /// The value of a class: infinity for a barrier or no-data, NaN if the table lacks it.
+    #[inline]
+    pub fn value(&self, class: f64) -> f64 {
+        let whole = class as i64;
+        if whole as f64 != class {
+            return if class.is_finite() { f64::NAN } else { f64::INFINITY };
+        }
+        let near = usize::try_from(whole.wrapping_sub(self.first)).ok();
+        let near = near.and_then(|index| self.dense.get(index));
+        near.or_else(|| self.table.get(&whole)).copied().unwrap_or(f64::NAN)
+    }
+
+    pub fn check_signs(&self) -> Result<(), SolveError> {
+        let negative = self.table.iter().find(|(_, value)| **value < 0.0);
+        negative.map_or(Ok(()), |(&class, &value)| Err(SolveError::NegativeClass { class, value }))
+    }
+}

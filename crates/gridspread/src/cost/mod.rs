@@ -1,0 +1,212 @@
+//! Accumulated cost: travel time, least-cost routes and catchments.
+//!
+//! A cell's value is the cost of crossing one unit of distance, and a step costs its length times
+//! the mean of the cells that it crosses. No-data, NaN and infinity are barriers.
+//!
+//! ```
+//! use gridspread::cost::Cost;
+//! use gridspread::{ArrivalField, Grid};
+//!
+//! let lake = Grid::from_rows([[1, 1000, 1], [1, 1, 1]])?;
+//! let costs = Cost::new(&lake).sources([(0, 0)]).solve()?;
+//! assert_eq!(costs.arrival((0, 2)), 2.0 * 2f64.sqrt());
+//! assert_eq!(costs.path((0, 2)), Some(vec![(0, 0), (1, 1), (0, 2)]));
+//! # Ok::<(), gridspread::SolveError>(())
+//! ```
+
+mod classes;
+mod lengths;
+#[doc(hidden)]
+pub mod reference;
+mod route;
+mod router;
+mod rule;
+mod surface;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod walk;
+
+use std::sync::Arc;
+
+use crate::engine::{self, Field, Ground, Plan, Times};
+use crate::{Cell, Grid, Monitor, Neighbours, SolveError, Source, Values};
+use classes::Classes;
+use lengths::Lengths;
+pub use route::Route;
+pub use router::Router;
+use rule::{Stepping, with_rule};
+pub use surface::SpeedUnit;
+use surface::{Heights, Surface};
+pub use timeline::CostTimeline;
+pub use walk::Walk;
+
+/// A cost surface, and how to cross it.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Cost<'a> {
+    surface: Surface<'a>,
+    stepping: Stepping,
+    plan: Plan,
+}
+
+impl<'a> Cost<'a> {
+    /// Costs for each unit of distance, on square cells one unit wide, with eight neighbours.
+    pub fn new(costs: impl Into<Values<'a>>) -> Self {
+        let surface = Surface::new(costs.into());
+        Self { surface, stepping: Stepping::default(), plan: Plan::default() }
+    }
+
+    /// Minutes of walking over bare ground with these elevations, in metres.
+    ///
+    /// ```
+    /// use gridspread::cost::{Cost, Walk};
+    /// use gridspread::{ArrivalField, Grid};
+    ///
+    /// let climb = Cost::walking(Walk::Naismith, Grid::from_rows([[0, 10]])?);
+    /// let minutes = climb.cell_size(100.0, 100.0).sources([(0, 0)]).solve()?;
+    /// assert_eq!(minutes.arrival((0, 1)), 2.2);
+    /// # Ok::<(), gridspread::SolveError>(())
+    /// ```
+    pub fn walking(walk: Walk, elevation: impl Into<Values<'a>>) -> Self {
+        let mut cost = Self::new(elevation);
+        cost.surface.heights = Heights::Input;
+        cost.stepping.walk = Some(walk);
+        cost
+    }
+
+    /// Makes the result minutes of walking over these elevations, in metres, and the costs a
+    /// factor on the time. A cell without an elevation is a barrier.
+    pub fn walk(mut self, walk: Walk, elevation: impl Into<Values<'a>>) -> Self {
+        self.surface.heights = Heights::Layer(elevation.into());
+        self.stepping.walk = Some(walk);
+        self
+    }
+
+    /// Where costs are counted from.
+    pub fn sources(mut self, sources: impl IntoIterator<Item = impl Into<Source>>) -> Self {
+        self.plan.sources = sources.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Four, eight or sixteen. A knight's move costs the mean of the four cells that it crosses.
+    pub fn neighbours(mut self, neighbours: Neighbours) -> Self {
+        self.stepping.neighbours = neighbours;
+        self
+    }
+
+    /// The size of every cell. Speeds and walking take it as metres.
+    pub fn cell_size(mut self, width: f64, height: f64) -> Self {
+        self.surface.lengths = Lengths::uniform(width, height);
+        self
+    }
+
+    /// Cells whose (width, height) changes from row to row, as on a lon/lat raster.
+    ///
+    /// `size` gets the row of a step's midpoint: 3 for a step along row 3, 3.5 for one from row 3
+    /// to row 4.
+    pub fn cell_size_by_row(mut self, size: impl Fn(f64) -> (f64, f64)) -> Self {
+        self.surface.lengths = Lengths::by_row(self.surface.shape().0, size);
+        self
+    }
+
+    /// Whether the last column touches the first, as on a raster of the whole globe.
+    pub fn wrap(mut self, wrap: bool) -> Self {
+        self.surface.wraps = wrap;
+        self
+    }
+
+    /// Reads the values as speeds, so that the result is minutes. Speed 0 is a barrier.
+    pub fn speed(mut self, unit: SpeedUnit) -> Self {
+        self.surface.speed = Some(unit);
+        self
+    }
+
+    /// Reads the values as classes, each with the cost or speed given here; `None` is a barrier.
+    pub fn reclass(mut self, table: impl IntoIterator<Item = (i64, Option<f64>)>) -> Self {
+        self.surface.classes = Some(Arc::new(Classes::new(table)));
+        self
+    }
+
+    /// Whether a negative cost is a barrier. By default it is an error.
+    pub fn negative_is_barrier(mut self, barrier: bool) -> Self {
+        self.surface.negative_is_barrier = barrier;
+        self
+    }
+
+    /// Closes the cells that are `true`.
+    pub fn barriers(mut self, closed: impl Into<Arc<Grid<bool>>>) -> Self {
+        self.surface.layer.barriers = Some(closed.into());
+        self
+    }
+
+    /// Whether a diagonal step may pass between two barriers that touch at a corner. By default
+    /// it may.
+    pub fn squeeze(mut self, allowed: bool) -> Self {
+        self.stepping.squeeze = allowed;
+        self
+    }
+
+    /// Whether to count the cost of going to the sources, not from them. Only walking differs.
+    pub fn toward(mut self, toward: bool) -> Self {
+        self.stepping.toward = toward;
+        self
+    }
+
+    /// Leaves unreached exactly the cells that cost more than `limit`.
+    pub fn until(mut self, limit: f64) -> Self {
+        self.plan.until = limit;
+        self
+    }
+
+    /// The most threads to use; 0, the default, is one a core. The result never depends on it.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.plan.threads = threads;
+        self
+    }
+
+    /// The same model on borrowed values, for another solve without a copy.
+    pub fn view(&self) -> Cost<'_> {
+        Cost { surface: self.surface.view(), stepping: self.stepping, plan: self.plan.clone() }
+    }
+
+    /// The input, as given.
+    pub fn values(&self) -> &Values<'a> {
+        &self.surface.layer.values
+    }
+
+    /// The elevations, if the model walks.
+    pub fn elevation(&self) -> Option<&Values<'a>> {
+        self.surface.elevation()
+    }
+
+    /// Whether the cell cannot be entered.
+    ///
+    /// # Panics
+    /// If the cell is off the grid, or off a layer of the wrong shape.
+    pub fn is_barrier(&self, cell: Cell) -> bool {
+        self.surface.is_barrier(cell)
+    }
+
+    /// Finds the least cost of reaching each cell.
+    pub fn solve(self) -> Result<CostTimeline<'a>, SolveError> {
+        self.solve_with(Monitor::default())
+    }
+
+    /// Like [`solve`](Self::solve), with progress reports and a way to cancel.
+    pub fn solve_with(self, monitor: Monitor<'_>) -> Result<CostTimeline<'a>, SolveError> {
+        let Self { surface, stepping, plan } = &self;
+        surface.check()?;
+        plan.check(surface)?;
+        let times = with_rule!(stepping, rule => engine::solve(rule, surface, plan, monitor))?;
+        Ok(CostTimeline::new(Field::new(surface.shape(), Times::Real(times)), self))
+    }
+
+    /// Checks the surface once, for many queries that each cost only the cells that they reach.
+    /// The model's own sources play no part.
+    pub fn router(self) -> Result<Router<'a>, SolveError> {
+        self.surface.check()?;
+        self.plan.check_until()?;
+        Ok(Router::new(self))
+    }
+}

@@ -1,0 +1,71 @@
+//! The plain solver that the engine is tested and timed against. It promises no API.
+
+use super::Cost;
+use super::surface::Heights;
+use crate::engine::Move;
+use crate::engine::reference::Dijkstra;
+use crate::{Cell, Grid};
+
+/// A model written out in full, a number a cell.
+pub struct Reference<'a> {
+    model: &'a Cost<'a>,
+    costs: Grid<f64>,
+    heights: Option<Grid<f64>>,
+}
+
+impl<'a> Reference<'a> {
+    /// Converts every cell of a model that passes its checks.
+    pub fn new(model: &'a Cost<'a>) -> Self {
+        let surface = &model.surface;
+        let heights = model.elevation().map(|elevation| elevation.to_grid());
+        let (rows, cols) = model.values().shape();
+        let costs = Grid::from_fn(rows, cols, |cell| {
+            let value = model.values().get(cell);
+            let value = surface.classes.as_ref().map_or(value, |classes| classes.value(value));
+            let value = if matches!(surface.heights, Heights::Input) { 1.0 } else { value };
+            let closed = !(0.0..f64::INFINITY).contains(&value)
+                || surface.layer.barriers.as_ref().is_some_and(|barriers| barriers[cell])
+                || heights.as_ref().is_some_and(|heights| !heights[cell].is_finite());
+            match surface.speed {
+                _ if closed => f64::INFINITY,
+                Some(unit) => unit.minutes_a_metre() / value.abs(),
+                None => value,
+            }
+        });
+        Self { model, costs, heights }
+    }
+
+    /// The least costs by the textbook algorithm.
+    pub fn dijkstra(&self) -> Grid<f64> {
+        let Cost { surface, stepping, plan } = self.model;
+        let seeds = plan.seeds().filter(|&(_, cell, _)| self.costs[cell].is_finite());
+        let seeds: Vec<_> = seeds.map(|(_, cell, start)| (cell, start)).collect();
+        let (shape, moves) = (self.costs.shape(), stepping.neighbours.count());
+        let mut search = Dijkstra::default();
+        let times = search.run(shape, surface.wraps, moves, &seeds, |a, by, b| self.step(a, by, b));
+        let time = |(row, col)| times[row * shape.1 + col];
+        let within = |time: f64| if time <= plan.until { time } else { f64::INFINITY };
+        Grid::from_fn(shape.0, shape.1, |cell| within(time(cell)))
+    }
+
+    pub(super) fn step(&self, from: Cell, by: Move, to: Cell) -> f64 {
+        let Cost { surface, stepping, .. } = self.model;
+        let beside = |by: Move| by.from(from, self.costs.shape(), surface.wraps);
+        let cost = |by| beside(by).map_or(f64::INFINITY, |cell| self.costs[cell]);
+        let ends = self.costs[from] + self.costs[to];
+        let mean = match by.crossed() {
+            Some([near, far]) => (ends + (cost(near) + cost(far))) / 4.0,
+            None => ends / 2.0,
+        };
+        let shut = |flanks: [Move; 2]| flanks.iter().all(|&flank| cost(flank).is_infinite());
+        if mean.is_infinite() || !stepping.squeeze && by.flanks().is_some_and(shut) {
+            return f64::INFINITY;
+        }
+        let length = surface.lengths.of(from.0, by);
+        let (Some(walk), Some(heights)) = (stepping.walk, &self.heights) else {
+            return mean * length;
+        };
+        let (start, end) = if stepping.toward { (to, from) } else { (from, to) };
+        mean * walk.minutes([length], [heights[end] - heights[start]])[0]
+    }
+}

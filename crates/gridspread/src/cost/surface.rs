@@ -1,0 +1,187 @@
+//! The user's raster as costs for each unit of distance, converted a patch at a time.
+
+use std::sync::Arc;
+
+use super::classes::Classes;
+use super::lengths::Lengths;
+use crate::engine::{Ground, Layer, Move, Patch};
+use crate::values::with_numbers;
+use crate::{Number, Numbers, SolveError, Values};
+
+/// The unit of a raster of speeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SpeedUnit {
+    /// km/h.
+    KilometresPerHour,
+    /// m/s.
+    MetresPerSecond,
+    /// mph.
+    MilesPerHour,
+}
+
+impl SpeedUnit {
+    /// The minutes that a metre takes at a speed of 1.
+    pub(super) fn minutes_a_metre(self) -> f64 {
+        match self {
+            Self::KilometresPerHour => 60.0 / 1000.0,
+            Self::MetresPerSecond => 1.0 / 60.0,
+            Self::MilesPerHour => 60.0 / 1609.344,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Heights<'a> {
+    Flat,
+    /// The input is itself the elevation, and every cell costs 1.
+    Input,
+    Layer(Values<'a>),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Surface<'a> {
+    pub layer: Layer<'a>,
+    pub heights: Heights<'a>,
+    pub classes: Option<Arc<Classes>>,
+    pub speed: Option<SpeedUnit>,
+    pub negative_is_barrier: bool,
+    pub lengths: Lengths,
+    pub wraps: bool,
+}
+
+/// A raster of measurements mistaken for classes would lack millions.
+const MOST_MISSING_CLASSES: usize = 20;
+
+impl<'a> Surface<'a> {
+    pub fn new(values: Values<'a>) -> Self {
+        Self {
+            layer: Layer { values, barriers: None },
+            heights: Heights::Flat,
+            classes: None,
+            speed: None,
+            negative_is_barrier: false,
+            lengths: Lengths::uniform(1.0, 1.0),
+            wraps: false,
+        }
+    }
+
+    pub fn view(&self) -> Surface<'_> {
+        let heights = match &self.heights {
+            Heights::Layer(elevation) => Heights::Layer(elevation.view()),
+            other => other.clone(),
+        };
+        let (classes, lengths) = (self.classes.clone(), self.lengths.clone());
+        Surface { layer: self.layer.view(), heights, classes, lengths, ..*self }
+    }
+
+    pub fn elevation(&self) -> Option<&Values<'a>> {
+        match &self.heights {
+            Heights::Flat => None,
+            Heights::Input => Some(&self.layer.values),
+            Heights::Layer(elevation) => Some(elevation),
+        }
+    }
+
+    pub fn check(&self) -> Result<(), SolveError> {
+        self.lengths.check()?;
+        self.layer.check_barriers()?;
+        if let Some(elevation) = self.elevation() {
+            self.layer.check_shape("elevation", elevation.shape())?;
+        }
+        match (&self.heights, &self.classes) {
+            (Heights::Input, _) => Ok(()),
+            (_, Some(classes)) => self.check_classes(classes),
+            _ if self.negative_is_barrier => Ok(()),
+            _ => self.layer.check_signs(),
+        }
+    }
+
+    fn check_classes(&self, classes: &Classes) -> Result<(), SolveError> {
+        if !self.negative_is_barrier {
+            classes.check_signs()?;
+        }
+        let (numbers, nodata) = (self.layer.values.numbers(), self.layer.values.nodata());
+        let mut missing = match numbers {
+            Numbers::U8(bytes) => missing_classes(&distinct(bytes), nodata, classes),
+            _ => with_numbers!(numbers, cells => missing_classes(cells, nodata, classes)),
+        };
+        missing.sort_by(f64::total_cmp);
+        if missing.is_empty() {
+            Ok(())
+        } else {
+            Err(SolveError::MissingClasses { classes: missing })
+        }
+    }
+
+    fn read_classes(&self, classes: &Classes, patch: &mut Patch<'_, f64>) {
+        let open = |value: f64| if value >= 0.0 { value } else { f64::INFINITY };
+        patch.read(&self.layer.values, f64::MIN);
+        patch.map(|class| open(classes.value(class)));
+    }
+}
+
+fn distinct(bytes: &[u8]) -> Vec<u8> {
+    let mut seen = [false; 256];
+    bytes.iter().for_each(|&byte| seen[usize::from(byte)] = true);
+    (0..=u8::MAX).filter(|&byte| seen[usize::from(byte)]).collect()
+}
+
+fn missing_classes<T: Number>(cells: &[T], nodata: Option<f64>, classes: &Classes) -> Vec<f64> {
+    let nodata = nodata.and_then(T::from_f64);
+    let mut missing = Vec::new();
+    for class in cells.iter().filter(|&&cell| Some(cell) != nodata).map(|cell| cell.to_f64()) {
+        if classes.value(class).is_nan() && !missing.contains(&class) {
+            missing.push(class);
+            if missing.len() == MOST_MISSING_CLASSES {
+                break;
+            }
+        }
+    }
+    missing
+}
+
+impl Ground<f64> for Surface<'_> {
+    fn shape(&self) -> (usize, usize) {
+        self.layer.values.shape()
+    }
+
+    fn wraps(&self) -> bool {
+        self.wraps
+    }
+
+    fn read_values(&self, patch: &mut Patch<'_, f64>) {
+        match (&self.heights, &self.classes) {
+            (Heights::Input, _) => patch.map(|_| 1.0),
+            (_, Some(classes)) => self.read_classes(classes, patch),
+            _ => patch.read(&self.layer.values, 0.0),
+        }
+        if let Some(pace) = self.speed.map(SpeedUnit::minutes_a_metre) {
+            patch.map(|speed| if speed < f64::INFINITY { pace / speed.abs() } else { speed });
+        }
+        if let Some(elevation) = self.elevation() {
+            patch.close_missing(elevation);
+        }
+        self.layer.close_barriers(patch);
+    }
+
+    fn has_heights(&self) -> bool {
+        self.elevation().is_some()
+    }
+
+    fn read_heights(&self, patch: &mut Patch<'_, f64>) {
+        if let Some(elevation) = self.elevation() {
+            patch.read(elevation, f64::MIN);
+            // These cells are barriers already; a finite height keeps NaN out of their steps.
+            patch.map(|height| if height < f64::INFINITY { height } else { 0.0 });
+        }
+    }
+
+    fn lengths_vary(&self) -> bool {
+        !self.lengths.is_uniform()
+    }
+
+    fn half_lengths(&self, upper_row: usize) -> [f64; Move::KINDS.len()] {
+        self.lengths.halves(upper_row)
+    }
+}

@@ -1,0 +1,101 @@
+//! A solved cost surface.
+
+use std::sync::OnceLock;
+
+use super::rule::with_rule;
+use super::{Cost, Route, route};
+use crate::engine::{Field, Ground, Lineage};
+use crate::{ArrivalField, Cell, Grid, Position, Spell, Timeline, Window};
+
+/// The least cost of reaching each cell of a [`Cost`], from which source, and by which way.
+///
+/// Sources and paths are worked out on first use, for four more bytes a cell.
+#[derive(Debug)]
+pub struct CostTimeline<'a> {
+    cost: Cost<'a>,
+    field: Field,
+    end: OnceLock<f64>,
+}
+
+impl<'a> CostTimeline<'a> {
+    pub(super) fn new(field: Field, cost: Cost<'a>) -> Self {
+        Self { cost, field, end: OnceLock::new() }
+    }
+
+    /// The model that was solved.
+    pub fn model(&self) -> &Cost<'a> {
+        &self.cost
+    }
+
+    /// For each cell, the number of its nearest source, from 1, or 0 if it is unreached.
+    pub fn nearest(&self) -> Grid<u32> {
+        self.lineage().labels()
+    }
+
+    /// The route from the nearest source to the cheapest of the `target` cells, if any is reached.
+    ///
+    /// # Panics
+    /// If a cell is off the grid.
+    pub fn route(&self, target: &[Cell]) -> Option<Route> {
+        let (end, cost) = route::cheapest(target, |cell| self.arrival(cell))?;
+        let back = std::iter::successors(Some(end), |&cell| self.parent(cell));
+        Some(Route::from_end(&self.cost.surface, back.collect(), cost))
+    }
+
+    fn lineage(&self) -> &Lineage {
+        let Cost { surface, stepping, plan } = &self.cost;
+        with_rule!(stepping, rule => self.field.lineage(rule, surface, plan))
+    }
+}
+
+impl ArrivalField for CostTimeline<'_> {
+    fn shape(&self) -> (usize, usize) {
+        self.cost.surface.shape()
+    }
+
+    fn read_arrivals(&self, first: Cell, out: &mut [f64]) {
+        self.field.read(first, out);
+    }
+
+    fn stored_arrivals(&self) -> Option<&[f64]> {
+        self.field.as_reals()
+    }
+
+    fn parent(&self, cell: Cell) -> Option<Cell> {
+        self.lineage().parent(cell)
+    }
+
+    fn path(&self, target: Cell) -> Option<Vec<Cell>> {
+        self.route(&[target]).map(|route| route.cells)
+    }
+}
+
+impl Timeline for CostTimeline<'_> {
+    type Time = f64;
+
+    fn phase_names(&self) -> &'static [&'static str] {
+        &["unreached", "reached"]
+    }
+
+    fn end(&self) -> f64 {
+        let last = || self.field.fold(0.0, |last, _, arrivals| Field::latest(arrivals).max(last));
+        *self.end.get_or_init(last)
+    }
+
+    fn extent(&self, _: f64) -> Window {
+        Window::of_shape(self.shape())
+    }
+
+    fn spells(&self, position: Position) -> impl Iterator<Item = Spell<f64>> {
+        self.field.reached(position).map(|(_, arrival)| Spell::new(1, arrival, None)).into_iter()
+    }
+
+    fn cause(&self, position: Position) -> Option<u64> {
+        self.field.cause(position, &self.cost.plan, || self.lineage())
+    }
+
+    fn counts(&self, time: f64) -> Vec<u128> {
+        let reached = self.field.fold(0, |sum, _, arrivals| sum + Field::count_by(arrivals, time));
+        vec![self.field.cells() - reached, reached]
+    }
+}

@@ -1,0 +1,254 @@
+//! A worker's copy of one tile and its halo, upright or transposed.
+//!
+//! A face is made of lines, each of [`TILE`] lanes. In the upright face a line is a row of the
+//! grid; in the flipped face it is a column. Lines and lanes count from the tile's first cell, and
+//! the halo lies at −2, −1, 32 and 33.
+
+use std::ops::{Index, IndexMut};
+
+use fearless_simd::{Level, Simd, SimdBase};
+
+use super::{Ground, Lane, Move, Patch, Site, TILE};
+use crate::Cell;
+
+/// As deep as the longest move.
+pub const HALO: usize = 2;
+/// The room before each line: for its own left halo, and the right halo of the line before.
+const GAP: usize = 8;
+pub const STRIDE: usize = GAP + TILE;
+const LINES: usize = TILE + 2 * HALO;
+
+/// The index of a line and lane within a [`Plane`].
+#[inline(always)]
+pub const fn at(line: isize, lane: isize) -> usize {
+    ((line + HALO as isize) * STRIDE as isize + GAP as isize + lane) as usize
+}
+
+/// One number for each cell of a face.
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Plane<T>([T; LINES * STRIDE + GAP]);
+
+impl<T: Lane> Plane<T> {
+    fn filled(value: T) -> Self {
+        Self([value; LINES * STRIDE + GAP])
+    }
+
+    pub fn fill(&mut self, value: T) {
+        self.0.fill(value);
+    }
+
+    #[inline(always)]
+    pub fn run<const N: usize>(&self, start: usize) -> &[T; N] {
+        self.0[start..].first_chunk().expect("a run lies within its plane")
+    }
+
+    #[inline(always)]
+    pub fn run_mut<const N: usize>(&mut self, start: usize) -> &mut [T; N] {
+        self.0[start..].first_chunk_mut().expect("a run lies within its plane")
+    }
+
+    #[inline(always)]
+    pub fn line(&self, line: isize) -> &[T; TILE] {
+        self.run(at(line, 0))
+    }
+
+    #[inline(always)]
+    pub fn line_mut(&mut self, line: isize) -> &mut [T; TILE] {
+        self.run_mut(at(line, 0))
+    }
+
+    /// The part of this plane that lies on the grid, for the tile whose first cell is `origin`.
+    /// The rest becomes `outside`.
+    pub fn patch(&mut self, area: Area, outside: T) -> Patch<'_, T> {
+        let Area { origin: (top, left), grid: (rows, cols), reach, level } = area;
+        let (above, before) = (top.min(reach), left.min(HALO));
+        let shape =
+            (above + (rows - top).min(TILE + reach), before + (cols - left).min(TILE + HALO));
+        if shape != (TILE + 2 * reach, LINES) {
+            self.fill(outside);
+        }
+        let out = &mut self.0[at(-(above as isize), -(before as isize))..];
+        Patch { first: (top - above, left - before), shape, out, level }
+    }
+
+    /// Copies in the transpose of each block of `other` that meets both one of its `lines` and one
+    /// of its `lanes`.
+    #[inline(always)]
+    pub fn transpose<S: Simd>(&mut self, simd: S, other: &Self, lines: u32, lanes: u32) {
+        let side = T::BlockRow::<S>::LEN;
+        let meets = |mask: u32, first: usize| (mask >> first) & ((1 << side) - 1) != 0;
+        for line in (0..TILE / side).map(|block| block * side) {
+            if meets(lines, line) {
+                for lane in (0..TILE / side).map(|block| block * side) {
+                    if meets(lanes, lane) {
+                        self.transpose_block(simd, other, line as isize, lane as isize);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Interleaving the first half of the rows with the second, log₂ n times, transposes them.
+    #[inline(always)]
+    fn transpose_block<S: Simd>(&mut self, simd: S, other: &Self, line: isize, lane: isize) {
+        let side = T::BlockRow::<S>::LEN;
+        let mut rows = [T::BlockRow::<S>::splat(simd, T::NEVER); 8];
+        for (index, row) in rows[..side].iter_mut().enumerate() {
+            *row = SimdBase::from_slice(simd, &other.0[at(line + index as isize, lane)..][..side]);
+        }
+        for _ in 0..side.ilog2() {
+            let old = rows;
+            for pair in 0..side / 2 {
+                (rows[2 * pair], rows[2 * pair + 1]) = old[pair].interleave(old[pair + side / 2]);
+            }
+        }
+        for (index, row) in rows[..side].iter().enumerate() {
+            row.store_slice(&mut self.0[at(lane + index as isize, line)..][..side]);
+        }
+    }
+
+    /// Becomes the transpose of `other`, with a halo `reach` deep.
+    #[inline(always)]
+    fn transpose_with_halo<S: Simd>(&mut self, simd: S, other: &Self, reach: usize) {
+        self.transpose(simd, other, u32::MAX, u32::MAX);
+        let (reach, last) = (reach as isize, TILE as isize - 1);
+        for depth in 1..=reach {
+            for along in -reach..last + 1 + reach {
+                for edge in [-depth, last + depth] {
+                    self[at(along, edge)] = other[at(edge, along)];
+                    self[at(edge, along)] = other[at(along, edge)];
+                }
+            }
+        }
+    }
+}
+
+impl<T> Index<usize> for Plane<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: usize) -> &T {
+        &self.0[index]
+    }
+}
+
+impl<T> IndexMut<usize> for Plane<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        &mut self.0[index]
+    }
+}
+
+/// Which tile to read, and how.
+#[derive(Clone, Copy)]
+pub struct Area {
+    pub origin: Cell,
+    pub grid: (usize, usize),
+    pub reach: usize,
+    pub level: Level,
+}
+
+pub struct Face<T, const FLIPPED: bool> {
+    pub times: Plane<T>,
+    values: Plane<T>,
+    heights: Option<Box<Plane<T>>>,
+    /// For each kind of move, by the grid row of its upper end, from row −2 of the tile.
+    half_lengths: [[T; LINES]; Move::KINDS.len()],
+}
+
+impl<T: Lane, const FLIPPED: bool> Face<T, FLIPPED> {
+    pub fn new(ground: &dyn Ground<T>) -> Self {
+        Self {
+            times: Plane::filled(T::NEVER),
+            values: Plane::filled(T::NEVER),
+            heights: ground.has_heights().then(|| Box::new(Plane::filled(T::default()))),
+            half_lengths: ground.half_lengths(0).map(|half| [half; LINES]),
+        }
+    }
+
+    /// The cells from this line and lane onward.
+    #[inline(always)]
+    pub fn site(&self, line: isize, lane: isize) -> FaceSite<'_, T, FLIPPED> {
+        FaceSite { face: self, line, lane }
+    }
+
+    /// A move of the grid as lines and lanes of this face, or the other way about.
+    #[inline(always)]
+    pub const fn orient(by: Move) -> Move {
+        if FLIPPED { by.transposed() } else { by }
+    }
+}
+
+impl<T: Lane> Face<T, false> {
+    /// Reads everything but the times.
+    pub fn read_ground(&mut self, ground: &dyn Ground<T>, area: Area) {
+        ground.read_values(&mut self.values.patch(area, T::NEVER));
+        if let Some(heights) = &mut self.heights {
+            ground.read_heights(&mut heights.patch(area, T::default()));
+        }
+        if ground.lengths_vary() {
+            for line in 0..LINES {
+                let halves = ground.half_lengths((area.origin.0 + line).saturating_sub(HALO));
+                for (by_row, half) in self.half_lengths.iter_mut().zip(halves) {
+                    by_row[line] = half;
+                }
+            }
+        }
+    }
+}
+
+impl<T: Lane> Face<T, true> {
+    /// Becomes the transpose of `upright`.
+    #[inline(always)]
+    pub fn mirror<S: Simd>(&mut self, simd: S, upright: &Face<T, false>, reach: usize) {
+        self.times.transpose(simd, &upright.times, u32::MAX, u32::MAX);
+        self.values.transpose_with_halo(simd, &upright.values, reach);
+        if let (Some(heights), Some(upright)) = (&mut self.heights, &upright.heights) {
+            heights.transpose_with_halo(simd, upright, reach);
+        }
+        self.half_lengths = upright.half_lengths;
+    }
+}
+
+pub struct FaceSite<'a, T, const FLIPPED: bool> {
+    face: &'a Face<T, FLIPPED>,
+    line: isize,
+    lane: isize,
+}
+
+impl<T: Lane, const FLIPPED: bool> FaceSite<'_, T, FLIPPED> {
+    #[inline(always)]
+    fn read<const N: usize>(&self, plane: &Plane<T>, offset: Move) -> [T; N] {
+        let offset = Face::<T, FLIPPED>::orient(offset);
+        *plane.run(at(self.line + offset.rows, self.lane + offset.cols))
+    }
+
+    #[inline(always)]
+    pub fn time<const N: usize>(&self, offset: Move) -> [T; N] {
+        self.read(&self.face.times, offset)
+    }
+}
+
+impl<T: Lane, const FLIPPED: bool, const N: usize> Site<T, N> for FaceSite<'_, T, FLIPPED> {
+    #[inline(always)]
+    fn value(&self, offset: Move) -> [T; N] {
+        self.read(&self.face.values, offset)
+    }
+
+    #[inline(always)]
+    fn height(&self, offset: Move) -> [T; N] {
+        match &self.face.heights {
+            Some(heights) => self.read(heights, offset),
+            None => [T::default(); N],
+        }
+    }
+
+    #[inline(always)]
+    fn half_length(&self, by: Move) -> [T; N] {
+        let row = if FLIPPED { self.lane } else { self.line };
+        let upper = (row + by.rows.min(0) + HALO as isize) as usize;
+        let by_row = &self.face.half_lengths[by.kind()][upper..];
+        if FLIPPED { *by_row.first_chunk().expect("a length for each row") } else { [by_row[0]; N] }
+    }
+}

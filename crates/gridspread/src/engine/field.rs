@@ -1,0 +1,120 @@
+//! Final arrival times, and the queries that fire and cost both make of them.
+
+use std::sync::OnceLock;
+
+use super::lane::Stamp;
+use super::{Ground, Lineage, Plan, Rule};
+use crate::{Cell, Position, Window};
+
+/// A time for each cell, in reading order.
+#[derive(Debug)]
+pub enum Times {
+    Whole(Vec<u32>),
+    Real(Vec<f64>),
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub(super) shape: (usize, usize),
+    pub(super) times: Times,
+    lineage: OnceLock<Lineage>,
+}
+
+impl Field {
+    /// The most cells that [`Self::fold`] passes at once.
+    pub const RUN: usize = 512;
+
+    pub fn new(shape: (usize, usize), times: Times) -> Self {
+        Self { shape, times, lineage: OnceLock::new() }
+    }
+
+    pub fn cells(&self) -> u128 {
+        (self.shape.0 * self.shape.1) as u128
+    }
+
+    pub fn as_reals(&self) -> Option<&[f64]> {
+        match &self.times {
+            Times::Whole(_) => None,
+            Times::Real(times) => Some(times),
+        }
+    }
+
+    #[inline]
+    pub fn read(&self, (row, col): Cell, out: &mut [f64]) {
+        #[inline(always)]
+        fn copy<S: Stamp>(times: &[S], out: &mut [f64]) {
+            out.iter_mut().zip(times).for_each(|(out, time)| *out = time.to_time());
+        }
+        assert!(row < self.shape.0 && col + out.len() <= self.shape.1, "cell off the grid");
+        let start = row * self.shape.1 + col;
+        match &self.times {
+            Times::Whole(times) => copy(&times[start..], out),
+            Times::Real(times) => copy(&times[start..], out),
+        }
+    }
+
+    #[inline]
+    pub fn time(&self, cell: Cell) -> f64 {
+        let mut time = [0.0];
+        self.read(cell, &mut time);
+        time[0]
+    }
+
+    /// The cell at `position` and its time, if it is on the grid and reached.
+    #[inline]
+    pub fn reached(&self, position: Position) -> Option<(Cell, f64)> {
+        let cell = Window::of_shape(self.shape).locate(position)?;
+        Some((cell, self.time(cell))).filter(|(_, time)| time.is_finite())
+    }
+
+    /// Folds over runs of times within rows, each given with its first cell.
+    pub fn fold<A>(&self, mut total: A, mut add: impl FnMut(A, Cell, &[f64]) -> A) -> A {
+        let mut buffer = [0.0; Self::RUN];
+        for row in 0..self.shape.0 {
+            for col in (0..self.shape.1).step_by(Self::RUN) {
+                let run = &mut buffer[..Self::RUN.min(self.shape.1 - col)];
+                self.read((row, col), run);
+                total = add(total, (row, col), run);
+            }
+        }
+        total
+    }
+
+    /// The latest finite time, or 0.
+    pub fn latest(times: &[f64]) -> f64 {
+        let later = |last: f64, time: f64| if time > last { time } else { last };
+        let finite = |time: f64| if time < f64::INFINITY { time } else { 0.0 };
+        // Eight running maxima vectorise, where one would not.
+        let (eights, rest) = times.as_chunks::<8>();
+        let lasts = eights.iter().fold([0.0; 8], |lasts: [f64; 8], times| {
+            super::lanes(|i| later(lasts[i], finite(times[i])))
+        });
+        lasts.iter().chain(rest).fold(0.0, |last, &time| later(last, finite(time)))
+    }
+
+    /// How many of the times have come by `time`.
+    pub fn count_by(times: &[f64], time: f64) -> u128 {
+        let time = if time > f64::MAX { f64::MAX } else { time };
+        times.iter().filter(|&&other| other <= time).count() as u128
+    }
+
+    pub fn lineage(
+        &self,
+        rule: &impl Rule<f64>,
+        ground: &dyn Ground<f64>,
+        plan: &Plan,
+    ) -> &Lineage {
+        self.lineage.get_or_init(|| Lineage::new(rule, ground, self, plan))
+    }
+
+    /// The number of the source that reached `position`. A lone source needs no lineage.
+    pub fn cause<'a>(
+        &self,
+        position: Position,
+        plan: &Plan,
+        lineage: impl FnOnce() -> &'a Lineage,
+    ) -> Option<u64> {
+        let (cell, _) = self.reached(position)?;
+        Some(if plan.sources.len() == 1 { 1 } else { lineage().label(cell).into() })
+    }
+}

@@ -1,0 +1,205 @@
+//! How the engine reads a model's cells: a patch at a time, from where the user's data lies.
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::face::{HALO, STRIDE};
+use super::vector::{self, vectorised};
+use super::{Lane, Move, TILE};
+use crate::values::with_numbers;
+use crate::{Cell, Grid, Number, Numbers, SolveError, Values};
+
+/// The cells that a [`Rule`](super::Rule) steps over.
+pub trait Ground<T: Lane>: Sync {
+    fn shape(&self) -> (usize, usize);
+
+    /// Fills the patch with its cells' values, and [`Lane::NEVER`] for a barrier.
+    fn read_values(&self, patch: &mut Patch<'_, T>);
+
+    /// Whether the last column touches the first.
+    fn wraps(&self) -> bool {
+        false
+    }
+
+    fn has_heights(&self) -> bool {
+        false
+    }
+
+    fn read_heights(&self, _: &mut Patch<'_, T>) {}
+
+    fn lengths_vary(&self) -> bool {
+        false
+    }
+
+    /// Half the length of each kind of move whose upper end is in this row.
+    fn half_lengths(&self, _upper_row: usize) -> [T; Move::KINDS.len()] {
+        [T::default(); Move::KINDS.len()]
+    }
+
+    fn value(&self, cell: Cell) -> T {
+        Patch::one(cell, |patch| self.read_values(patch))
+    }
+
+    fn height(&self, cell: Cell) -> T {
+        Patch::one(cell, |patch| self.read_heights(patch))
+    }
+
+    fn is_barrier(&self, cell: Cell) -> bool {
+        self.value(cell) == T::NEVER
+    }
+}
+
+/// A rectangle of the grid, and the place that its cells are read into.
+pub struct Patch<'a, T> {
+    pub(super) first: Cell,
+    pub(super) shape: (usize, usize),
+    /// Rows lie [`STRIDE`] apart.
+    pub(super) out: &'a mut [T],
+    pub(super) level: Level,
+}
+
+/// The width of nearly every patch. A loop of fixed length has no remainder to mispredict.
+const FULL_WIDTH: usize = TILE + 2 * HALO;
+
+impl<T: Lane> Patch<'_, T> {
+    fn one(cell: Cell, read: impl FnOnce(&mut Patch<'_, T>)) -> T {
+        let mut out = [T::default()];
+        read(&mut Patch { first: cell, shape: (1, 1), out: &mut out, level: vector::detect() });
+        out[0]
+    }
+
+    /// Updates each cell from its twin in a whole grid that is `cols` wide.
+    #[inline(always)]
+    pub fn merge<U: Copy>(&mut self, grid: &[U], cols: usize, update: impl Fn(T, U) -> T) {
+        #[inline(always)]
+        fn run<T: Copy, U: Copy>(out: &mut [T], twins: &[U], update: &impl Fn(T, U) -> T) {
+            for (out, &twin) in out.iter_mut().zip(twins) {
+                *out = update(*out, twin);
+            }
+        }
+        let ((top, left), (height, width)) = (self.first, self.shape);
+        assert!(left + width <= cols, "cell off the grid");
+        let out = &mut *self.out;
+        vectorised!(self.level, _simd => for row in 0..height {
+            let (out, twins) = (&mut out[row * STRIDE..], &grid[(top + row) * cols + left..]);
+            if width == FULL_WIDTH {
+                let twins: [U; FULL_WIDTH] = twins[..FULL_WIDTH].try_into().expect("a full row");
+                run(&mut out[..FULL_WIDTH], &twins, &update);
+            } else {
+                run(&mut out[..width], &twins[..width], &update);
+            }
+        });
+    }
+
+    #[inline(always)]
+    pub fn map(&mut self, update: impl Fn(T) -> T) {
+        let ((height, width), out) = (self.shape, &mut *self.out);
+        vectorised!(self.level, _simd => for row in 0..height {
+            for cell in &mut out[row * STRIDE..][..width] {
+                *cell = update(*cell);
+            }
+        });
+    }
+}
+
+impl Patch<'_, f64> {
+    /// Reads `values`, with infinity for no-data and for anything below `least`.
+    pub fn read(&mut self, values: &Values<'_>, least: f64) {
+        with_numbers!(values.numbers(), cells => self.merge_numbers(cells, values, |_, value, missing| {
+            if (value >= least) & !missing { value } else { f64::INFINITY }
+        }));
+    }
+
+    /// Makes a barrier of each cell that has no finite value in `values`.
+    pub fn close_missing(&mut self, values: &Values<'_>) {
+        with_numbers!(values.numbers(), cells => self.merge_numbers(cells, values, |old, value, missing| {
+            if (value.abs() < f64::INFINITY) & !missing { old } else { f64::INFINITY }
+        }));
+    }
+
+    #[inline(always)]
+    fn merge_numbers<N: Number>(
+        &mut self,
+        cells: &[N],
+        values: &Values<'_>,
+        update: impl Fn(f64, f64, bool) -> f64,
+    ) {
+        let nodata = stored_nodata::<N>(values);
+        self.merge(cells, values.cols(), |old, cell| {
+            update(old, cell.to_f64(), cell.to_f64() == nodata)
+        });
+    }
+}
+
+/// The no-data value as a cell of type `N` would read, or NaN, which equals nothing.
+fn stored_nodata<N: Number>(values: &Values<'_>) -> f64 {
+    values.nodata().and_then(N::from_f64).map_or(f64::NAN, N::to_f64)
+}
+
+/// A model's input, and the cells that are closed on top of it.
+#[derive(Clone, Debug)]
+pub struct Layer<'a> {
+    pub values: Values<'a>,
+    pub barriers: Option<Arc<Grid<bool>>>,
+}
+
+impl Layer<'_> {
+    pub fn view(&self) -> Layer<'_> {
+        Layer { values: self.values.view(), barriers: self.barriers.clone() }
+    }
+
+    pub fn close_barriers(&self, patch: &mut Patch<'_, f64>) {
+        if let Some(barriers) = &self.barriers {
+            let close = |value, closed| if closed { f64::INFINITY } else { value };
+            patch.merge(barriers.as_slice(), barriers.cols(), close);
+        }
+    }
+
+    pub fn check_barriers(&self) -> Result<(), SolveError> {
+        self.barriers.as_ref().map_or(Ok(()), |closed| self.check_shape("barrier", closed.shape()))
+    }
+
+    pub fn check_shape(&self, layer: &'static str, found: Cell) -> Result<(), SolveError> {
+        let expected = self.values.shape();
+        if found == expected {
+            Ok(())
+        } else {
+            Err(SolveError::LayerShape { layer, found, expected })
+        }
+    }
+
+    /// Refuses the first negative value. Minus infinity is a barrier, as infinity is.
+    pub fn check_signs(&self) -> Result<(), SolveError> {
+        let values = &self.values;
+        let first = match values.numbers() {
+            Numbers::U8(_) | Numbers::U16(_) | Numbers::U32(_) | Numbers::U64(_) => None,
+            numbers => with_numbers!(numbers, cells => first_negative(cells, values)),
+        };
+        let cell = first.map(|index| (index / values.cols(), index % values.cols()));
+        cell.map_or(Ok(()), |cell| Err(SolveError::Negative { cell, value: values.get(cell) }))
+    }
+}
+
+fn first_negative<N: Number>(cells: &[N], values: &Values<'_>) -> Option<usize> {
+    // A search that cannot stop within a run vectorises.
+    const RUN: usize = 1024;
+    let nodata = stored_nodata::<N>(values);
+    let is_negative = |cell: &N| {
+        let value = cell.to_f64();
+        (value < 0.0) & (value > f64::NEG_INFINITY) & (value != nodata)
+    };
+    for (index, run) in cells.chunks(RUN).enumerate() {
+        let any = vectorised!(vector::detect(), _simd => {
+            let mut count = 0_u64;
+            for cell in run {
+                count += u64::from(is_negative(cell));
+            }
+            count > 0
+        });
+        if any {
+            return run.iter().position(is_negative).map(|offset| index * RUN + offset);
+        }
+    }
+    None
+}

@@ -1,0 +1,117 @@
+//! The number types that a tile is relaxed in, and those that times are stored in.
+
+use std::fmt::Debug;
+
+use fearless_simd::{Simd, SimdBase, SimdElement, f64x4, i16x8, i16x16};
+
+/// A time as the whole grid stores it.
+pub trait Stamp: Copy + PartialOrd + Default + Debug + Send + Sync + 'static {
+    const NEVER: Self;
+
+    fn from_time(time: f64) -> Self;
+
+    fn to_time(self) -> f64;
+
+    /// The first time after `until`.
+    fn after(until: f64) -> Self;
+}
+
+impl Stamp for f64 {
+    const NEVER: Self = f64::INFINITY;
+
+    fn from_time(time: f64) -> Self {
+        time
+    }
+
+    #[inline(always)]
+    fn to_time(self) -> f64 {
+        self
+    }
+
+    fn after(until: f64) -> Self {
+        until.next_up()
+    }
+}
+
+impl Stamp for u32 {
+    const NEVER: Self = u32::MAX;
+
+    fn from_time(time: f64) -> Self {
+        time as u32
+    }
+
+    #[inline(always)]
+    fn to_time(self) -> f64 {
+        if self == u32::MAX { f64::INFINITY } else { f64::from(self) }
+    }
+
+    fn after(until: f64) -> Self {
+        (until as u32).saturating_add(1)
+    }
+}
+
+/// A time or a step within one visit to a tile.
+pub trait Lane: SimdElement + Send + Sync + 'static {
+    type Stored: Stamp;
+    type Vector<S: Simd>: SimdBase<S, Element = Self>;
+    /// One row of the square block that is transposed in registers.
+    type BlockRow<S: Simd>: SimdBase<S, Element = Self>;
+
+    /// Unreached, or a barrier. Two of them can be added without overflow.
+    const NEVER: Self;
+
+    /// For a type too narrow to hold every time: from here on a step may pass [`Self::NEVER`] and
+    /// be lost, so the cell must be visited again from a later base.
+    const HORIZON: Option<Self>;
+
+    /// A stored time, on a visit whose earliest pending time is `base`.
+    fn narrow(time: Self::Stored, base: Self::Stored) -> Self;
+
+    fn widen(self, base: Self::Stored) -> Self::Stored;
+}
+
+impl Lane for f64 {
+    type Stored = f64;
+    type Vector<S: Simd> = f64x4<S>;
+    type BlockRow<S: Simd> = f64x4<S>;
+
+    const NEVER: Self = f64::INFINITY;
+    const HORIZON: Option<Self> = None;
+
+    #[inline(always)]
+    fn narrow(time: f64, _: f64) -> Self {
+        time
+    }
+
+    #[inline(always)]
+    fn widen(self, _: f64) -> f64 {
+        self
+    }
+}
+
+/// Whole steps of at most 255, counted from the base: four times the cells in each vector.
+impl Lane for i16 {
+    type Stored = u32;
+    type Vector<S: Simd> = i16x16<S>;
+    type BlockRow<S: Simd> = i16x8<S>;
+
+    const NEVER: Self = i16::MAX / 2;
+    const HORIZON: Option<Self> = Some(Self::NEVER - u8::MAX as i16);
+
+    /// A cell before the base reads as the base. That is too late, so it misleads no neighbour.
+    #[inline(always)]
+    fn narrow(time: u32, base: u32) -> Self {
+        time.saturating_sub(base).min(Self::NEVER as u32) as i16
+    }
+
+    #[inline(always)]
+    fn widen(self, base: u32) -> u32 {
+        if self < Self::NEVER { base.wrapping_add(self as u32) } else { u32::MAX }
+    }
+}
+
+/// The lesser of two times. Unlike `f64::min` it ignores NaN's rules, and is one instruction.
+#[inline(always)]
+pub fn earlier<T: PartialOrd>(a: T, b: T) -> T {
+    if a < b { a } else { b }
+}

@@ -1,0 +1,188 @@
+//! Which source reached each cell, and from which neighbour, worked out from the final times.
+//!
+//! A step is *tight* if it takes exactly the difference between its two cells' times. Each source
+//! in turn claims, breadth first, every unclaimed cell that it reaches by tight steps. So the first
+//! listed wins a tie, a path stays within its label, and parents form no cycle where steps are free.
+
+use std::sync::Mutex;
+
+use fearless_simd::{Level, Simd};
+
+use super::face::{Area, Face};
+use super::lane::Stamp;
+use super::moves::{each_move, reach};
+use super::rule::GroundSite;
+use super::scheduler::on_threads;
+use super::tiles::lock;
+use super::vector::{self, vectorised};
+use super::{Field, Ground, Move, Plan, Rule, TILE, Times, memory};
+use crate::{Cell, Grid};
+
+/// A cell's word holds a bit for each tight move out of it until the cell is claimed; then this
+/// bit, the move into it, and its source's number.
+const CLAIMED: u32 = 1 << 31;
+const LABEL_BITS: u32 = 26;
+const NO_MOVE: usize = Move::ALL.len();
+
+#[derive(Debug)]
+pub struct Lineage {
+    words: Grid<u32>,
+    wraps: bool,
+}
+
+impl Lineage {
+    pub const MOST_SOURCES: usize = (1 << LABEL_BITS) - 1;
+
+    pub fn new(
+        rule: &impl Rule<f64>,
+        ground: &dyn Ground<f64>,
+        field: &Field,
+        plan: &Plan,
+    ) -> Self {
+        let mut words = tight_moves(rule, ground, field, plan);
+        if ground.wraps() {
+            add_moves_across_seam(rule, ground, field, &mut words);
+        }
+        let mut lineage = Self { words, wraps: ground.wraps() };
+        for (number, source) in (1..).zip(&plan.sources) {
+            let roots = source.cells().iter().filter(|&&cell| field.time(cell) == source.start());
+            lineage.claim(number, roots.copied());
+        }
+        lineage
+    }
+
+    fn claim(&mut self, number: u32, roots: impl Iterator<Item = Cell>) {
+        let (cols, wraps) = (self.words.cols(), self.wraps);
+        let shape = self.words.shape();
+        let offsets = Move::ALL.map(|by| by.rows * cols as isize + by.cols);
+        let words = self.words.as_mut_slice();
+        let mut enter = |front: &mut Vec<(usize, u32)>, cell: usize, by: usize| {
+            let moves = words[cell];
+            if moves & CLAIMED == 0 {
+                words[cell] = CLAIMED | (by as u32) << LABEL_BITS | number;
+                front.push((cell, moves));
+            }
+        };
+        let (mut front, mut next) = (Vec::new(), Vec::new());
+        roots.for_each(|(row, col)| enter(&mut front, row * cols + col, NO_MOVE));
+        while !front.is_empty() {
+            for (cell, moves) in front.drain(..) {
+                for by in super::worker::ones(moves) {
+                    let around = || Move::ALL[by].from((cell / cols, cell % cols), shape, true);
+                    let to = wraps.then(around).flatten().map(|(row, col)| row * cols + col);
+                    enter(&mut next, to.unwrap_or(cell.wrapping_add_signed(offsets[by])), by);
+                }
+            }
+            std::mem::swap(&mut front, &mut next);
+        }
+    }
+
+    /// The number of the cell's source, or 0.
+    pub fn label(&self, cell: Cell) -> u32 {
+        label(self.words[cell])
+    }
+
+    pub fn labels(&self) -> Grid<u32> {
+        let mut labels = memory::zeroed(self.words.as_slice().len());
+        labels.iter_mut().zip(self.words.as_slice()).for_each(|(out, &word)| *out = label(word));
+        Grid::new(self.words.rows(), self.words.cols(), labels).expect("a label for each cell")
+    }
+
+    pub fn parent(&self, cell: Cell) -> Option<Cell> {
+        let word = Some(self.words[cell]).filter(|word| word & CLAIMED != 0)?;
+        let by = Move::ALL.get(((word & !CLAIMED) >> LABEL_BITS) as usize)?;
+        by.reversed().from(cell, self.words.shape(), self.wraps)
+    }
+}
+
+fn label(word: u32) -> u32 {
+    if word & CLAIMED == 0 { 0 } else { word & Lineage::MOST_SOURCES as u32 }
+}
+
+fn tight_moves(
+    rule: &impl Rule<f64>,
+    ground: &dyn Ground<f64>,
+    field: &Field,
+    plan: &Plan,
+) -> Grid<u32> {
+    let ((rows, cols), level) = (field.shape, vector::detect());
+    let mut words = memory::zeroed(rows * cols);
+    let bands = Mutex::new((0..).step_by(TILE).zip(words.chunks_mut(TILE * cols)));
+    let next_band = || lock(&bands).next();
+    let work = || {
+        let mut face = Face::new(ground);
+        while let Some((top, band)) = next_band() {
+            for left in (0..cols).step_by(TILE) {
+                read_tile(&mut face, ground, field, (top, left), reach(rule.moves()), level);
+                vectorised!(level, simd => for (row, out) in (0..).zip(band.chunks_mut(cols)) {
+                    let (moves, width) = (tight_line(simd, rule, &face, row), TILE.min(cols - left));
+                    out[left..][..width].copy_from_slice(&moves[..width]);
+                });
+            }
+        }
+    };
+    on_threads(plan.threads_for(rows * cols), work, work);
+    Grid::new(rows, cols, words).expect("a word for each cell")
+}
+
+fn read_tile(
+    face: &mut Face<f64, false>,
+    ground: &dyn Ground<f64>,
+    field: &Field,
+    origin: Cell,
+    reach: usize,
+    level: Level,
+) {
+    let area = Area { origin, grid: field.shape, reach, level };
+    face.read_ground(ground, area);
+    let mut patch = face.times.patch(area, f64::INFINITY);
+    match &field.times {
+        Times::Whole(times) => patch.merge(times, field.shape.1, |_, time| time.to_time()),
+        Times::Real(times) => patch.merge(times, field.shape.1, |_, time| time),
+    }
+}
+
+#[inline(always)]
+fn tight_line<S: Simd, R: Rule<f64>>(
+    _: S,
+    rule: &R,
+    face: &Face<f64, false>,
+    row: isize,
+) -> [u32; TILE] {
+    let site = face.site(row % TILE as isize, 0);
+    let now = site.time::<TILE>(Move::STAY);
+    let mut moves = [0_u64; TILE];
+    let mut bit = 1;
+    each_move!(rule => R, |by| {
+        let (then, steps) = (site.time::<TILE>(by), rule.step::<TILE>(&site, by));
+        for (i, moves) in moves.iter_mut().enumerate() {
+            *moves |= if is_tight(now[i], steps[i], then[i]) { bit } else { 0 };
+        }
+        bit <<= 1;
+    });
+    let _ = bit;
+    moves.map(|moves| moves as u32)
+}
+
+#[inline(always)]
+fn is_tight(from: f64, step: f64, to: f64) -> bool {
+    (from + step == to) & (to < f64::INFINITY)
+}
+
+fn add_moves_across_seam(
+    rule: &impl Rule<f64>,
+    ground: &dyn Ground<f64>,
+    field: &Field,
+    words: &mut Grid<u32>,
+) {
+    let ((rows, cols), reach) = (field.shape, reach(rule.moves()));
+    for col in (0..cols).filter(|&col| col < reach || col + reach >= cols) {
+        for site in (0..rows).map(|row| GroundSite { ground, cell: (row, col) }) {
+            for (index, &by) in Move::ALL[..rule.moves()].iter().enumerate() {
+                let then = site.beside(by).map_or(f64::INFINITY, |to| field.time(to));
+                let tight = is_tight(field.time(site.cell), rule.step(&site, by)[0], then);
+                words[site.cell] |= u32::from(tight) << index;
+            }
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! The grid's times while it is being solved: a tile at a time, each behind its own lock.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::lane::{Stamp, earlier};
+use super::{Plan, TILE};
+use crate::Cell;
+
+/// How a grid is cut into tiles, numbered in reading order. Those on the far edges are smaller.
+#[derive(Clone, Copy, Debug)]
+pub struct Tiling {
+    pub grid: (usize, usize),
+    across: usize,
+}
+
+impl Tiling {
+    pub fn new(grid: (usize, usize)) -> Self {
+        Self { grid, across: grid.1.div_ceil(TILE) }
+    }
+
+    pub fn cells(self) -> usize {
+        self.grid.0 * self.grid.1
+    }
+
+    pub fn count(self) -> usize {
+        self.grid.0.div_ceil(TILE) * self.across
+    }
+
+    #[inline(always)]
+    pub fn tile_of(self, (row, col): Cell) -> usize {
+        row / TILE * self.across + col / TILE
+    }
+
+    /// The tile's first cell.
+    pub fn origin(self, tile: usize) -> Cell {
+        (tile / self.across * TILE, tile % self.across * TILE)
+    }
+
+    /// The (rows, columns) of the tile with this first cell.
+    #[inline(always)]
+    pub fn shape(self, (top, left): Cell) -> (usize, usize) {
+        ((self.grid.0 - top).min(TILE), (self.grid.1 - left).min(TILE))
+    }
+}
+
+/// Locks a mutex whose holder may have panicked; the panic itself ends the solve.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Debug)]
+enum Room<'a, S> {
+    /// A part of the buffer that will be the result.
+    Lent(&'a mut [S]),
+    /// Allocated on first touch, for searches that touch little.
+    Own(Vec<S>),
+}
+
+#[derive(Debug)]
+pub struct Tile<'a, S> {
+    room: Room<'a, S>,
+    is_touched: bool,
+    pub cols: usize,
+    /// For each row, the cells that have improved since their moves were last tried.
+    pub pending: [u32; TILE],
+    /// The earliest of them.
+    pub earliest: S,
+}
+
+impl<'a, S: Stamp> Tile<'a, S> {
+    fn new(room: Room<'a, S>, cols: usize) -> Mutex<Self> {
+        Mutex::new(Self { room, is_touched: false, cols, pending: [0; TILE], earliest: S::NEVER })
+    }
+
+    /// The times of a touched tile, in reading order.
+    #[inline(always)]
+    pub fn times(&mut self) -> &mut [S] {
+        match &mut self.room {
+            Room::Lent(times) => times,
+            Room::Own(times) => times,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Tiles<'a, S> {
+    pub tiling: Tiling,
+    /// What an unreached cell holds: the first time past the limit, so no later one is ever kept.
+    pub ceiling: S,
+    tiles: Vec<Mutex<Tile<'a, S>>>,
+    touched: Mutex<Vec<usize>>,
+}
+
+impl<'a, S: Stamp> Tiles<'a, S> {
+    /// Lays the tiles one after another in `buffer`, which has a place for each cell.
+    pub fn within(mut buffer: &'a mut [S], tiling: Tiling, until: f64) -> Self {
+        Self::new(tiling, until, |cells| {
+            Room::Lent(buffer.split_off_mut(..cells).expect("a place for each cell"))
+        })
+    }
+
+    pub fn on_demand(tiling: Tiling, until: f64) -> Self {
+        Self::new(tiling, until, |_| Room::Own(Vec::new()))
+    }
+
+    fn new(tiling: Tiling, until: f64, mut room: impl FnMut(usize) -> Room<'a, S>) -> Self {
+        let shapes = (0..tiling.count()).map(|tile| tiling.shape(tiling.origin(tile)));
+        let tiles = shapes.map(|(rows, cols)| Tile::new(room(rows * cols), cols)).collect();
+        Self { tiling, ceiling: S::after(until), tiles, touched: Mutex::default() }
+    }
+
+    #[inline(always)]
+    pub fn lock(&self, tile: usize) -> MutexGuard<'_, Tile<'a, S>> {
+        lock(&self.tiles[tile])
+    }
+
+    /// Lowers the times of cells that lie in one tile, given by their place within it. Gives the
+    /// earliest improvement, if there is one.
+    #[inline(always)]
+    pub fn offer(&self, tile: usize, offers: impl Iterator<Item = (Cell, S)>) -> Option<S> {
+        let mut guard = self.lock(tile);
+        if !guard.is_touched {
+            self.touch(tile, &mut guard);
+        }
+        let Tile { room, cols, pending, earliest, .. } = &mut *guard;
+        let times: &mut [S] = match room {
+            Room::Lent(times) => times,
+            Room::Own(times) => times,
+        };
+        let mut first = S::NEVER;
+        for ((row, col), time) in offers {
+            let old = &mut times[row * *cols + col];
+            if time < *old {
+                *old = time;
+                pending[row % TILE] |= 1 << col;
+                first = earlier(time, first);
+            }
+        }
+        *earliest = earlier(first, *earliest);
+        (first < S::NEVER).then_some(first)
+    }
+
+    /// Lowers one cell's time. If it improves, gives its tile.
+    pub fn offer_cell(&self, cell: Cell, time: S) -> Option<usize> {
+        let tile = self.tiling.tile_of(cell);
+        let offer = ((cell.0 % TILE, cell.1 % TILE), time);
+        (time < self.ceiling && self.offer(tile, [offer].into_iter()).is_some()).then_some(tile)
+    }
+
+    fn touch(&self, index: usize, tile: &mut Tile<'a, S>) {
+        let (rows, cols) = self.tiling.shape(self.tiling.origin(index));
+        match &mut tile.room {
+            Room::Lent(times) => times.fill(self.ceiling),
+            Room::Own(times) => times.resize(rows * cols, self.ceiling),
+        }
+        tile.is_touched = true;
+        lock(&self.touched).push(index);
+    }
+
+    /// The cell's time so far.
+    pub fn time(&self, cell: Cell) -> f64 {
+        let mut tile = self.lock(self.tiling.tile_of(cell));
+        let index = cell.0 % TILE * tile.cols + cell.1 % TILE;
+        let time = if tile.is_touched { tile.times()[index] } else { S::NEVER };
+        if time < self.ceiling { time.to_time() } else { f64::INFINITY }
+    }
+
+    /// Calls `visit` for each cell that has a time.
+    pub fn for_each_reached(&self, mut visit: impl FnMut(Cell, f64)) {
+        for &index in lock(&self.touched).iter() {
+            let ((top, left), mut tile) = (self.tiling.origin(index), self.lock(index));
+            let cols = tile.cols;
+            for (row, times) in (top..).zip(tile.times().chunks(cols)) {
+                let reached = (left..).zip(times).filter(|(_, time)| **time < self.ceiling);
+                reached.for_each(|(col, time)| visit((row, col), time.to_time()));
+            }
+        }
+    }
+
+    pub fn share_touched(&self) -> f64 {
+        lock(&self.touched).len() as f64 / self.tiles.len() as f64
+    }
+
+    /// Forgets every time, at the cost of only the tiles that were touched.
+    pub fn clear(&mut self) {
+        for index in lock(&self.touched).drain(..) {
+            let cols = lock(&self.tiles[index]).cols;
+            self.tiles[index] = Tile::new(Room::Own(Vec::new()), cols);
+        }
+    }
+
+    pub fn into_touched(self) -> Vec<bool> {
+        self.tiles.iter().map(|tile| lock(tile).is_touched).collect()
+    }
+}
+
+/// Rearranges a buffer of tiles into rows, in place. A band of tiles takes the room of its own
+/// rows, so the bands are independent.
+pub fn into_reading_order<S: Stamp>(
+    times: &mut [S],
+    tiling: Tiling,
+    touched: &[bool],
+    plan: &Plan,
+) {
+    let (cols, ceiling) = (tiling.grid.1, S::after(plan.until));
+    let bands = Mutex::new(times.chunks_mut(TILE * cols).zip(touched.chunks(tiling.across)));
+    let next_band = || lock(&bands).next();
+    let work = || {
+        let mut copy = Vec::new();
+        while let Some((band, touched)) = next_band() {
+            untile_band(band, cols, touched, ceiling, &mut copy);
+        }
+    };
+    super::scheduler::on_threads(plan.threads_for(tiling.cells() / 8), work, work);
+}
+
+fn untile_band<S: Stamp>(
+    band: &mut [S],
+    cols: usize,
+    touched: &[bool],
+    ceiling: S,
+    copy: &mut Vec<S>,
+) {
+    let rows = band.len() / cols;
+    copy.clear();
+    for (tile, _) in band.chunks(rows * TILE).zip(touched).filter(|(_, touched)| **touched) {
+        copy.extend(tile.iter().map(|&time| if time < ceiling { time } else { S::NEVER }));
+    }
+    for (row, out) in band.chunks_exact_mut(cols).enumerate() {
+        let mut tiles = copy.chunks(rows * TILE);
+        for (out, &touched) in out.chunks_mut(TILE).zip(touched) {
+            match touched.then(|| tiles.next()).flatten() {
+                Some(tile) if out.len() == TILE => out.copy_from_slice(&tile[row * TILE..][..TILE]),
+                Some(tile) => out.copy_from_slice(&tile[row * out.len()..][..out.len()]),
+                None => out.fill(S::NEVER),
+            }
+        }
+    }
+}
