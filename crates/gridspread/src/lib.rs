@@ -11,6 +11,7 @@ mod arrival;
 mod engine;
 mod error;
 mod grid;
+mod memory;
 mod monitor;
 mod source;
 #[cfg(test)]

@@ -15,8 +15,8 @@ use super::rule::GroundSite;
 use super::scheduler::on_threads;
 use super::tiles::lock;
 use super::vector::{self, vectorised};
-use super::{Field, Ground, Move, Plan, Rule, TILE, Times, memory};
-use crate::{Cell, Grid};
+use super::{Field, Ground, Move, Plan, Rule, TILE, Times};
+use crate::{Cell, Grid, memory};
 
 /// A cell's word holds a bit for each tight move out of it until the cell is claimed; then this
 /// bit, the move into it, and its source's number.

@@ -10,7 +10,6 @@ mod field;
 mod ground;
 mod lane;
 mod lineage;
-mod memory;
 mod moves;
 mod plan;
 pub mod reference;
@@ -22,7 +21,7 @@ mod tiles;
 pub mod vector;
 mod worker;
 
-use crate::{Cancelled, Monitor};
+use crate::{Cancelled, Monitor, memory};
 pub use field::{Field, Times};
 pub use ground::{Ground, Layer, Patch};
 pub use lane::Lane;

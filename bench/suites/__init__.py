@@ -1,0 +1,1 @@
+"""One module a subject. Its `run()` checks the answers, times the work and yields tables."""
