@@ -1,0 +1,187 @@
+//! A solved blast job, and the questions that it answers.
+
+use std::ops::RangeInclusive;
+use std::sync::OnceLock;
+
+use gridspread::blast::{
+    Blast, BlastError, BlastTimeline, Bomb, Moves, Placements, Route, SafeCells, Solver, Square,
+};
+use gridspread::{Cell, Grid, Monitor, Timeline};
+use gridspread_io::blast::Symbols;
+
+use super::refuse;
+use super::rules::{saturate, ticks};
+use crate::map::Map;
+use crate::output::Outputs;
+use crate::{Error, Result};
+
+/// The most ticks that are spelled out one by one, as states or as the cells of a route.
+const MAX_LISTED_TICKS: u64 = 1_000_000;
+
+/// A solved job. Its questions can be asked in any order.
+#[derive(Debug)]
+pub struct BlastRun {
+    pub(super) blast: Blast,
+    /// The puzzle's answer, if the job had no timing.
+    pub(super) safe: Option<SafeCells>,
+    /// For the puzzle, this is solved only when something needs it.
+    pub(super) timeline: OnceLock<BlastTimeline>,
+    pub(super) symbols: Symbols,
+    pub(super) map: Map,
+    pub(super) warnings: Vec<String>,
+    pub(super) outputs: Outputs,
+    pub(super) threads: usize,
+    pub(super) solve_seconds: f64,
+}
+
+impl BlastRun {
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    pub fn solve_seconds(&self) -> f64 {
+        self.solve_seconds
+    }
+
+    /// The timeline. That of a job with no timing is solved at the first call.
+    pub fn timeline(&self, monitor: Monitor) -> Result<&BlastTimeline> {
+        if let Some(timeline) = self.timeline.get() {
+            return Ok(timeline);
+        }
+        let timeline = self.named(self.blast.solve_with(monitor))?;
+        Ok(self.timeline.get_or_init(|| timeline))
+    }
+
+    /// The number of empty cells that are never in flames.
+    pub fn safe_count(&self) -> u64 {
+        let timed = || self.timeline.get().map_or(0, BlastTimeline::safe_count);
+        self.safe.as_ref().map_or_else(timed, SafeCells::count)
+    }
+
+    /// Whether each cell is empty and never in flames.
+    pub fn safe_cells(&self) -> Grid<bool> {
+        let board = self.first_board();
+        Grid::from_fn(board.rows(), board.cols(), |cell| {
+            board[cell] == Square::Empty && !self.is_hit(cell)
+        })
+    }
+
+    /// The board's rows, with `X` on each empty cell that is hit.
+    pub fn hit_map(&self) -> Vec<String> {
+        self.spell(&self.first_board(), 'X', |cell, square| {
+            square == Square::Empty && self.is_hit(cell)
+        })
+    }
+
+    /// The board's rows at `tick`, with `*` for flames.
+    pub fn text(&self, tick: u64) -> Result<Vec<String>> {
+        self.check_solved(tick)?;
+        let timeline = self.timeline(Monitor::default())?;
+        let in_flames = |(row, col): Cell, _| timeline.phase((row as i64, col as i64), tick) != 0;
+        Ok(self.spell(&timeline.board_at(saturate(tick)), '*', in_flames))
+    }
+
+    /// Every tick until the last flame is out.
+    pub fn steps(&self) -> Result<RangeInclusive<u64>> {
+        match self.timeline(Monitor::default())?.end() {
+            end @ ..=MAX_LISTED_TICKS => Ok(0..=end),
+            end => Err(Error::usage(format!(
+                "`--steps` prints at most {MAX_LISTED_TICKS} ticks, not {end}; use `--until` or `--at`"
+            ))),
+        }
+    }
+
+    /// The quickest route from `walker` to a cell that stays safe, if there is one.
+    pub fn escape(&self, walker: Cell) -> Result<Option<Route>> {
+        let route = self.named(self.whole_timeline()?.escape(walker))?;
+        match route.as_ref().map_or(0, |route| route.ticks().into()) {
+            ..=MAX_LISTED_TICKS => Ok(route),
+            ticks => Err(Error::input(format!(
+                "{}: the quickest escape takes {ticks} ticks, and at most {MAX_LISTED_TICKS} can be listed",
+                self.map.name
+            ))),
+        }
+    }
+
+    /// The moves in tick 1 after which `walker` can still escape.
+    pub fn surviving_moves(&self, walker: Cell) -> Result<Moves> {
+        self.named(self.whole_timeline()?.surviving_moves(walker))
+    }
+
+    /// Whether `walker` can lay a bomb on its cell and escape. The job's fuse and reach are the
+    /// defaults.
+    pub fn can_lay_bomb(
+        &self,
+        walker: Cell,
+        fuse: Option<u64>,
+        reach: Option<u64>,
+    ) -> Result<bool> {
+        self.check_whole()?;
+        let fuse = fuse.map_or(Ok(self.blast.fuse), |fuse| ticks("--fuse", 0, fuse))?;
+        let bomb = Bomb::new(walker, fuse, reach.map_or(self.blast.reach, saturate));
+        self.named(Solver::new().can_lay_bomb(&self.blast, bomb))
+    }
+
+    /// What one more bomb would hit from each empty cell. The job's reach is the default.
+    pub fn placements(&self, reach: Option<u64>) -> Result<Placements> {
+        self.named(self.blast.placements(reach.map_or(self.blast.reach, saturate)))
+    }
+
+    /// Refuses a tick that the solve did not come to.
+    pub fn check_solved(&self, tick: u64) -> Result<()> {
+        match self.blast.until {
+            Some(until) if saturate(tick) > until => Err(Error::usage(format!(
+                "`--at` is {tick}, but `--until` stops the solve at {until}"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_whole(&self) -> Result<()> {
+        match self.blast.until {
+            Some(_) => Err(Error::usage("an escape depends on every bomb, so leave out `--until`")),
+            None => Ok(()),
+        }
+    }
+
+    fn whole_timeline(&self) -> Result<&BlastTimeline> {
+        self.check_whole()?;
+        self.timeline(Monitor::default())
+    }
+
+    fn named<T>(&self, result: Result<T, BlastError>) -> Result<T> {
+        result.map_err(|error| refuse(&self.map.name, error))
+    }
+
+    /// The board with the listed bombs on it.
+    pub(super) fn first_board(&self) -> Grid<Square> {
+        let mut board = self.blast.board.clone();
+        self.blast.bombs.iter().for_each(|bomb| board[bomb.cell] = Square::Bomb);
+        board
+    }
+
+    /// For an empty cell.
+    fn is_hit(&self, cell: Cell) -> bool {
+        let timed =
+            || self.timeline.get().is_some_and(|timeline| timeline.first_hit(cell).is_some());
+        self.safe.as_ref().map_or_else(timed, |safe| !safe.contains(cell))
+    }
+
+    fn spell(
+        &self,
+        board: &Grid<Square>,
+        mark: char,
+        is_marked: impl Fn(Cell, Square) -> bool,
+    ) -> Vec<String> {
+        let symbol = |cell| {
+            if is_marked(cell, board[cell]) { mark } else { self.symbols.spell(board[cell]) }
+        };
+        (0..board.rows())
+            .map(|row| (0..board.cols()).map(|col| symbol((row, col))).collect())
+            .collect()
+    }
+}
