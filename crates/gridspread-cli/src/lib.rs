@@ -4,9 +4,12 @@
 
 mod blast;
 mod console;
+mod cost;
 mod culture;
-pub mod flags;
-pub mod map_flags;
+mod fire;
+mod flags;
+mod map_flags;
+mod spread;
 mod wildfire;
 
 use std::ffi::OsString;
@@ -38,6 +41,8 @@ struct Cli {
 // Each model's help comes from the comment on its `Args`.
 #[derive(Subcommand)]
 enum Command {
+    Fire(Box<fire::Args>),
+    Cost(Box<cost::Args>),
     Wildfire(Box<wildfire::Args>),
     Blast(Box<blast::Args>),
     Culture(Box<culture::Args>),
@@ -72,6 +77,8 @@ pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
 
 fn dispatch(command: Command, console: &mut Console) -> Result<()> {
     match command {
+        Command::Fire(args) => fire::run(*args, console),
+        Command::Cost(args) => cost::run(*args, console),
         Command::Wildfire(args) => wildfire::run(*args, console),
         Command::Blast(args) => blast::run(*args, console),
         Command::Culture(args) => culture::run(*args, console),

@@ -185,6 +185,13 @@ fn untimed(parse: fn(&str) -> Parsed) -> impl Fn(&str) -> Parsed + Clone {
     }
 }
 
+/// Reads `W` or `W,H`.
+pub fn cell_size(text: &str) -> Result<(f64, f64), &'static str> {
+    let (width, height) = text.split_once(',').unwrap_or((text, text));
+    let size = width.trim().parse().ok().zip(height.trim().parse().ok());
+    size.ok_or("expected a width, or WIDTH,HEIGHT")
+}
+
 fn finite(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite())
 }

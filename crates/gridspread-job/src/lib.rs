@@ -4,9 +4,12 @@
 //! and the Python package need, and it never prints.
 
 pub mod blast;
+pub mod cost;
 pub mod culture;
+pub mod fire;
 pub mod map;
 pub mod output;
+pub mod spread;
 pub mod threads;
 pub mod views;
 pub mod wildfire;

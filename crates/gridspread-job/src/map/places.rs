@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use gridspread::Cell;
+use gridspread::{Cell, Source};
 use gridspread_io::{self as io, Frame, Point};
 use serde::Serialize;
 
@@ -85,7 +85,7 @@ impl Label {
     }
 
     /// The id and the name, for a row of a table.
-    pub fn fields(&self) -> [io::Field; 2] {
+    pub(crate) fn fields(&self) -> [io::Field; 2] {
         [
             io::Field::Text(self.id.clone()),
             self.name.clone().map_or(io::Field::Empty, io::Field::Text),
@@ -122,6 +122,11 @@ impl Place {
     /// A cell that stands for it on a map and in a list.
     pub fn anchor(&self) -> Cell {
         self.cells[self.cells.len() / 2]
+    }
+
+    /// The place as a solver takes it.
+    pub(crate) fn source(&self) -> Source {
+        Source::new(self.cells.iter().copied()).starting_at(self.start)
     }
 
     pub fn summary(&self) -> PlaceSummary {

@@ -1,0 +1,169 @@
+//! Searches from each source on its own, shared among threads.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use gridspread::cost::Router;
+use gridspread::{Cell, Monitor, SolveError, Source};
+
+use super::CostRun;
+use crate::map::places::Resolved;
+use crate::{Error, Result};
+
+/// The most pairs that are held at once, when no time limit thins them.
+const MAX_PAIRS: usize = 100_000_000;
+
+/// Which sources go with which targets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pairs {
+    /// Each target with its nearest source.
+    Nearest,
+    All,
+    /// The first with the first, the second with the second, and so on.
+    Matched,
+}
+
+impl FromStr for Pairs {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_ascii_lowercase().as_str() {
+            "nearest" => Ok(Self::Nearest),
+            "all" => Ok(Self::All),
+            "matched" => Ok(Self::Matched),
+            _ => Err("expected nearest, all or matched"),
+        }
+    }
+}
+
+/// A cost or a route between two places, which are indices into their [`Resolved::places`].
+#[derive(Clone, Debug)]
+pub struct Pair<T> {
+    pub source: usize,
+    pub target: usize,
+    pub found: T,
+}
+
+pub(super) fn check_matched(sources: &Resolved, targets: &Resolved) -> Result<()> {
+    match (sources.listed().len(), targets.listed().len()) {
+        (sources, targets) if sources == targets => Ok(()),
+        (sources, targets) => Err(Error::input(format!(
+            "matched `--pairs` need as many targets as sources, not {targets} and {sources}"
+        ))),
+    }
+}
+
+/// Which targets to ask about, for each source.
+enum Choice {
+    All,
+    Matched,
+    /// Those within the limit, found by the cells that a search reaches and not one by one.
+    Reached(HashMap<Cell, Vec<usize>>),
+}
+
+impl CostRun<'_> {
+    /// Calls `query` for each source with the cells of its targets, and keeps what it finds, in
+    /// order of source and then of target.
+    pub(super) fn each_pair<T: Send>(
+        &self,
+        targets: &Resolved,
+        monitor: Monitor,
+        query: impl Fn(&mut Router, &Source, &[&[Cell]], Monitor) -> Result<Vec<Option<T>>, SolveError>
+        + Sync,
+    ) -> Result<Vec<Pair<T>>> {
+        let choice = self.choice(targets)?;
+        self.each_source(monitor, |router, source, monitor| {
+            let place = &self.site.sources.places[source];
+            let (start, mut chosen) = (place.source(), Vec::new());
+            match &choice {
+                Choice::All => chosen.extend(0..targets.places.len()),
+                Choice::Matched => {
+                    chosen.extend(
+                        targets
+                            .places
+                            .binary_search_by_key(&place.label.number, |it| it.label.number),
+                    );
+                }
+                Choice::Reached(at) => {
+                    router.reach(&start, monitor, |cell, _| {
+                        chosen.extend(at.get(&cell).into_iter().flatten())
+                    })?;
+                    chosen.sort_unstable();
+                    chosen.dedup();
+                }
+            }
+            let cells: Vec<_> =
+                chosen.iter().map(|&target| &targets.places[target].cells[..]).collect();
+            let found = chosen.into_iter().zip(query(router, &start, &cells, monitor)?);
+            Ok(found
+                .filter_map(|(target, found)| Some(Pair { source, target, found: found? }))
+                .collect())
+        })
+    }
+
+    fn choice(&self, targets: &Resolved) -> Result<Choice> {
+        // Below this many targets, asking about each is quicker than a second search.
+        const FEW: usize = 1000;
+        let pairs = self.site.sources.places.len() * targets.places.len();
+        if self.pairs == Some(Pairs::Matched) {
+            Ok(Choice::Matched)
+        } else if self.site.until.is_some() && targets.places.len() > FEW {
+            let mut at: HashMap<_, Vec<_>> = HashMap::new();
+            for (index, place) in targets.places.iter().enumerate() {
+                place.cells.iter().for_each(|&cell| at.entry(cell).or_default().push(index));
+            }
+            Ok(Choice::Reached(at))
+        } else if self.site.until.is_none() && pairs > MAX_PAIRS {
+            Err(Error::input(format!(
+                "{pairs} pairs are more than the limit of {MAX_PAIRS}; `--until` keeps the near ones"
+            )))
+        } else {
+            Ok(Choice::All)
+        }
+    }
+
+    /// Runs `search` on each source's index, with a router for each thread.
+    fn each_source<T: Send>(
+        &self,
+        monitor: Monitor,
+        search: impl Fn(&mut Router, usize, Monitor) -> Result<Vec<Pair<T>>, SolveError> + Sync,
+    ) -> Result<Vec<Pair<T>>> {
+        let count = self.site.sources.places.len();
+        let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
+        // Only the calling thread may speak to the monitor; the others hear of a stop from it.
+        let work = |monitor: Monitor| -> Result<Vec<Pair<T>>, SolveError> {
+            let listen = |_| {
+                if monitor.report(next.load(Relaxed) as f64 / count as f64).is_err() {
+                    stop.store(true, Relaxed);
+                }
+                if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
+            let (relay, mut found) = (Monitor::new(&listen), Vec::new());
+            let mut router = self.timeline.model().view().router()?;
+            while let Some(source) =
+                Some(next.fetch_add(1, Relaxed)).filter(|&source| source < count)
+            {
+                relay.report(0.0)?;
+                found.extend(search(&mut router, source, relay)?);
+            }
+            Ok(found)
+        };
+        let shares = std::thread::scope(|scope| {
+            let spawn = |_| {
+                std::thread::Builder::new().spawn_scoped(scope, || work(Monitor::default())).ok()
+            };
+            let others: Vec<_> = (1..self.site.threads.min(count)).map_while(spawn).collect();
+            let own = work(monitor);
+            let others = others
+                .into_iter()
+                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            others.chain([own]).collect::<Result<Vec<_>, _>>()
+        });
+        let shares = shares.map_err(|error| self.terrain.explain(error, &self.site))?;
+        let mut found: Vec<_> = shares.into_iter().flatten().collect();
+        found.sort_by_key(|pair| pair.source);
+        Ok(found)
+    }
+}
