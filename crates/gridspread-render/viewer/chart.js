@@ -1,4 +1,4 @@
-// The count of each phase over time, as a line a phase.
+// The count of each phase over time, in a lane each, because a front is tiny beside all behind it.
 
 /** The room around the plot, in pixels. */
 const CHART_MARGIN = { left: 48, right: 6, top: 8, bottom: 20 };
@@ -11,12 +11,12 @@ class Chart {
   constructor(facts, canvas) {
     this.facts = facts;
     this.canvas = canvas;
-    // Phase 0 is what the others leave, and on a large map it would flatten them.
-    this.lines = facts.phases.slice(1).map(({ colour }, index) => ({
-      colour,
-      counts: facts.stops.map((stop) => Number(stop.counts[index + 1].replaceAll(",", ""))),
-    }));
-    this.most = Math.max(1, ...this.lines.flatMap((line) => line.counts));
+    // Phase 0 is what the others leave, and an unbounded plane has no count of it.
+    this.lanes = facts.phases.slice(1).map(({ colour }, index) => {
+      const counts = facts.stops.map((stop) => Number(stop.counts[index + 1].replaceAll(",", "")));
+      const most = Math.max(1, ...counts);
+      return { colour, most, shares: counts.map((count) => count / most) };
+    });
     this.span = facts.stops[facts.stops.length - 1].elapsed;
   }
 
@@ -26,10 +26,13 @@ class Chart {
     return CHART_MARGIN.left + width * (this.span > 0 ? this.facts.stops[stop].elapsed / this.span : 0.5);
   }
 
-  /** @param {number} count */
-  yOf(count) {
-    const height = this.canvas.clientHeight - CHART_MARGIN.top - CHART_MARGIN.bottom;
-    return CHART_MARGIN.top + height * (1 - count / this.most);
+  /**
+   * @param {number} lane
+   * @param {number} share Of the lane's height.
+   */
+  yOf(lane, share) {
+    const height = (this.canvas.clientHeight - CHART_MARGIN.bottom) / this.lanes.length;
+    return (lane + 1) * height - share * (height - CHART_MARGIN.top);
   }
 
   /** @param {number} x */
@@ -42,16 +45,18 @@ class Chart {
   draw(stop) {
     const context = cleared(this.canvas);
     this.drawAxes(context);
-    context.fillStyle = INK;
-    context.fillRect(this.xOf(stop) - 0.5, CHART_MARGIN.top, 1, this.yOf(0) - CHART_MARGIN.top);
-    for (const { colour, counts } of this.lines) {
-      Object.assign(context, { strokeStyle: css(colour), fillStyle: css(colour), lineWidth: 2 });
+    this.lanes.forEach(({ colour, shares }, lane) => {
+      Object.assign(context, { strokeStyle: css(colour), fillStyle: css(colour), lineWidth: 1.5 });
       context.beginPath();
-      counts.forEach((count, at) => context.lineTo(this.xOf(at), this.yOf(count)));
+      shares.forEach((share, at) => context.lineTo(this.xOf(at), this.yOf(lane, share)));
       context.stroke();
-      outline(context, "disc", [this.xOf(stop), this.yOf(counts[stop])], 3.5);
-      context.fill();
-    }
+      for (const at of [shares.length - 1, 0]) context.lineTo(this.xOf(at), this.yOf(lane, 0));
+      Object.assign(context, { globalAlpha: 0.35 }).fill();
+      outline(context, "disc", [this.xOf(stop), this.yOf(lane, shares[stop])], 3.5);
+      Object.assign(context, { globalAlpha: 1 }).fill();
+    });
+    context.fillStyle = INK;
+    context.fillRect(this.xOf(stop) - 0.5, 0, 1, this.canvas.clientHeight - CHART_MARGIN.bottom);
   }
 
   /** @param {CanvasRenderingContext2D} context */
@@ -65,12 +70,13 @@ class Chart {
         maximumSignificantDigits: number >= 1e9 ? 2 : number >= 1e4 ? 3 : 4,
       });
     Object.assign(context, { font: "12px system-ui, sans-serif", textAlign: "right" });
-    for (const count of [0, this.most]) {
-      Object.assign(context, { fillStyle: "#c8ccd2" }).fillRect(left, this.yOf(count), right - left, 1);
-      Object.assign(context, { fillStyle: "#5c636e" }).fillText(brief(count), left - 6, this.yOf(count));
-    }
+    this.lanes.forEach(({ most }, lane) => {
+      Object.assign(context, { fillStyle: "#c8ccd2" }).fillRect(left, this.yOf(lane, 0), right - left, 1);
+      Object.assign(context, { fillStyle: "#5c636e" }).fillText(brief(most), left - 6, this.yOf(lane, 1) + 3);
+      context.fillText("0", left - 6, this.yOf(lane, 0) - 3);
+    });
     const start = Number(stops[0].time);
-    const y = this.yOf(0) + 13;
+    const y = this.canvas.clientHeight - 7;
     context.fillText(`${start === 0 ? "" : "+"}${brief(this.span)} ${words.unit}`, right, y);
     Object.assign(context, { textAlign: "left" }).fillText(brief(start), left, y);
   }

@@ -109,7 +109,7 @@ function showReadout(run, block, stop) {
 function showRoute(run, route) {
   let text = run.facts.hasRoutes ? "Click a cell to trace its route." : "";
   if (route.length > 0) {
-    const ends = `from ${run.position(route[route.length - 1])} to ${run.position(route[0])}`;
+    const ends = `from (${run.position(route[route.length - 1])}) to (${run.position(route[0])})`;
     const steps = `${formatted(route.length - 1)} step${route.length === 2 ? "" : "s"}`;
     text = run.isReduced ? `Route ${ends}, approximate on this reduced grid.` : `Route ${ends}: ${steps}.`;
   }

@@ -8,7 +8,7 @@ use crate::colours::{self, FAINT_INK, INK, PAPER};
 use crate::stage::{Viewable, arrival};
 use crate::{Shape, words};
 
-const INDEX: Type = Type::new(13.0, FAINT_INK);
+const INDEX: Type = Type::new(14.0, FAINT_INK);
 /// Text that would have to be smaller than this is left out.
 const SMALLEST_TYPE: f32 = 9.0;
 /// The fewest pixels along the side of a cell that also holds its arrival time.

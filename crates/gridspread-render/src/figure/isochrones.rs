@@ -9,7 +9,7 @@ use crate::plate::Plate;
 use crate::stage::{Viewable, arrival};
 use crate::words;
 
-const LABEL: Type = Type::new(13.0, INK);
+const LABEL: Type = Type::new(15.0, INK);
 
 /// The right or the bottom side of a block.
 #[derive(Clone, Copy)]

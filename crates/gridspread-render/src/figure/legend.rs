@@ -6,11 +6,11 @@ use crate::colours::{self, FAINT_INK, INK, PAPER, RAMP, ROUTE, RULE};
 use crate::key::{Bar, Entry, Sign};
 use crate::words;
 
-const LABEL: Type = Type::new(15.0, INK);
-const SMALL: Type = Type::new(13.5, FAINT_INK);
-const BAR_HEIGHT: usize = 66;
-const LINE: usize = 24;
-const NOTE_LINE: usize = 19;
+const LABEL: Type = Type::new(17.0, INK);
+const SMALL: Type = Type::new(15.0, FAINT_INK);
+const BAR_HEIGHT: usize = 70;
+const LINE: usize = 26;
+const NOTE_LINE: usize = 21;
 const SIGN: usize = 16;
 
 pub(super) struct Legend {
@@ -51,7 +51,7 @@ impl Legend {
         if let Some(bar) = &self.bar {
             let caption = LABEL.fitted(&bar.caption, self.width as f32);
             canvas.text(&bar.caption, (left as f32, top as f32 + 8.0), caption);
-            draw_bar(canvas, bar, Area::new(left, top + 22, self.width.min(560), 14));
+            draw_bar(canvas, bar, Area::new(left, top + 24, self.width.min(560), 14));
         }
         let top = top + self.key_top();
         for (entry, x, line) in &self.entries {

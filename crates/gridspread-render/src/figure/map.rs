@@ -22,7 +22,7 @@ const SMALLEST_BOARD_CELL: f32 = 14.0;
 const THINNEST: f32 = 24.0;
 /// With more places than this, none is named.
 const MOST_NAMED: usize = 40;
-const NAME: Type = Type::new(15.0, INK);
+const NAME: Type = Type::new(17.0, INK);
 
 pub(super) struct Map<'a, T: Viewable> {
     pub plate: Plate<'a, T>,
@@ -43,7 +43,8 @@ impl<'a, T: Viewable> Map<'a, T> {
     pub fn new(plate: Plate<'a, T>, side: usize) -> Self {
         let (rows, cols) = (plate.lattice.rows, plate.lattice.cols);
         let (most_rows, most_cols) = room(plate.stage, side);
-        let fit = (most_rows / rows).min(most_cols / cols).max(1);
+        // Enlarging to the full size would only make the words small by comparison.
+        let fit = (most_rows / rows).min(most_cols / cols).min((1100 / rows.max(cols)).max(2)).max(1);
         // A board need not fill the space once its digits are easy to read.
         let zoom = fit.min((side / 2 / rows.max(cols)).clamp(48, LARGEST_CELL)) as f32;
         let (across, down) = plate.stage.stretch();
@@ -172,7 +173,7 @@ impl<'a, T: Viewable> Map<'a, T> {
             canvas,
             &format!("{} {unit}", words::brief(size)),
             [(x, y - 12.0)],
-            Type::new(13.5, INK),
+            Type::new(15.0, INK),
         );
     }
 }

@@ -18,11 +18,11 @@ use legend::Legend;
 use map::Map;
 
 const MARGIN: usize = 24;
-const HEADING: usize = 72;
+const HEADING: usize = 75;
 const LEAST_WIDTH: usize = 440;
-const TITLE: Type = Type::new(22.0, INK);
-const CLOCK: Type = Type::new(17.0, INK);
-const CENSUS: Type = Type::new(15.0, FAINT_INK);
+const TITLE: Type = Type::new(25.0, INK);
+const CLOCK: Type = Type::new(19.0, INK);
+const CENSUS: Type = Type::new(16.5, FAINT_INK);
 
 /// A time, with the count of each phase then.
 #[derive(Clone, Copy)]
@@ -77,7 +77,7 @@ impl<'a, T: Viewable> Figure<'a, T> {
         let height = self.legend_top + self.legend.height() + MARGIN / 2;
         let mut canvas = Canvas::new(self.width + 2 * MARGIN, height);
         let (title, room) = (&self.map.plate.stage.scene.title, self.width as f32);
-        let style = Type::new(TITLE.fitted(title, room).size.max(16.0), TITLE.colour);
+        let style = Type::new(TITLE.fitted(title, room).size.max(18.0), TITLE.colour);
         canvas.text(&style.shortened(title, room + 1.0), (MARGIN as f32, 30.0), style);
         canvas.frame(self.map.area, RULE);
         board::draw_indices(&mut canvas, &self.map);
@@ -96,10 +96,10 @@ impl<'a, T: Viewable> Figure<'a, T> {
                 (self.width as f32 / (CLOCK.width(&clock) + 16.0 + CENSUS.width(&census))).min(1.0);
             let [big, small] =
                 [CLOCK, CENSUS].map(|style| Type::new(style.size * fit, style.colour));
-            canvas.text(&clock, (MARGIN as f32, 58.0), big);
+            canvas.text(&clock, (MARGIN as f32, 60.0), big);
             canvas.text(
                 &census,
-                ((MARGIN + self.width) as f32 - small.width(&census), 58.0),
+                ((MARGIN + self.width) as f32 - small.width(&census), 60.0),
                 small,
             );
         }
