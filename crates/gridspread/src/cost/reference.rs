@@ -2,8 +2,8 @@
 
 use super::Cost;
 use super::surface::Heights;
-use crate::engine::Move;
 use crate::engine::reference::Dijkstra;
+use crate::engine::{Move, One};
 use crate::{Cell, Grid};
 
 /// A model written out in full, a number a cell.
@@ -66,6 +66,6 @@ impl<'a> Reference<'a> {
             return mean * length;
         };
         let (start, end) = if stepping.toward { (to, from) } else { (from, to) };
-        mean * walk.minutes([length], [heights[end] - heights[start]])[0]
+        mean * walk.minutes(One, length, heights[end] - heights[start])
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Walk;
 use crate::Neighbours;
-use crate::engine::{Move, Rule, Site, lanes};
+use crate::engine::{Move, Rule, Site, Width};
 
 /// The step with every option, chosen at run time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,30 +28,21 @@ impl Rule<f64> for Stepping {
     }
 
     #[inline(always)]
-    fn step<const N: usize>(&self, site: &impl Site<f64, N>, by: Move) -> [f64; N] {
-        let mut twice_mean = add(site.value(Move::STAY), site.value(by));
+    fn step<W: Width<f64>>(&self, width: W, site: &impl Site<W::Pack>, by: Move) -> W::Pack {
+        let (never, half) = (width.splat(f64::INFINITY), width.splat(0.5));
+        let mut twice_mean = site.value(Move::STAY) + site.value(by);
         if let Some([near, far]) = by.crossed() {
-            let sum = add(twice_mean, add(site.value(near), site.value(far)));
-            twice_mean = lanes(|i| sum[i] * 0.5);
+            twice_mean = (twice_mean + (site.value(near) + site.value(far))) * half;
         } else if let (false, Some([one, other])) = (self.squeeze, by.flanks()) {
-            let (one, other) = (site.value(one), site.value(other));
-            let shut = |i: usize| (one[i] == f64::INFINITY) & (other[i] == f64::INFINITY);
-            twice_mean = lanes(|i| if shut(i) { f64::INFINITY } else { twice_mean[i] });
+            let by_other = width.if_less(site.value(other), never, twice_mean, never);
+            twice_mean = width.if_less(site.value(one), never, twice_mean, by_other);
         }
-        let mut half = site.half_length(by);
-        if let Some(walk) = self.walk {
-            let (left, entered) = (site.height(Move::STAY), site.height(by));
-            let (from, to) = if self.toward { (entered, left) } else { (left, entered) };
-            let minutes = walk.minutes::<N>(lanes(|i| half[i] * 2.0), lanes(|i| to[i] - from[i]));
-            half = lanes(|i| minutes[i] * 0.5);
-        }
-        lanes(|i| twice_mean[i] * half[i])
+        let half_length = site.half_length(by);
+        let Some(walk) = self.walk else { return twice_mean * half_length };
+        let (left, entered) = (site.height(Move::STAY), site.height(by));
+        let rise = if self.toward { left - entered } else { entered - left };
+        twice_mean * (walk.minutes(width, half_length + half_length, rise) * half)
     }
-}
-
-#[inline(always)]
-fn add<const N: usize>(a: [f64; N], b: [f64; N]) -> [f64; N] {
-    lanes(|i| a[i] + b[i])
 }
 
 /// The default step alone, so that its kernel has no branches.
@@ -61,9 +52,8 @@ impl Rule<f64> for Plain {
     const FIXED_MOVES: usize = 8;
 
     #[inline(always)]
-    fn step<const N: usize>(&self, site: &impl Site<f64, N>, by: Move) -> [f64; N] {
-        let (left, entered, half) = (site.value(Move::STAY), site.value(by), site.half_length(by));
-        lanes(|i| (left[i] + entered[i]) * half[i])
+    fn step<W: Width<f64>>(&self, _: W, site: &impl Site<W::Pack>, by: Move) -> W::Pack {
+        (site.value(Move::STAY) + site.value(by)) * site.half_length(by)
     }
 }
 

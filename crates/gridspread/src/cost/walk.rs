@@ -1,6 +1,6 @@
 //! How long a walker takes on a slope.
 
-use crate::engine::lanes;
+use crate::engine::Width;
 
 /// A rule for the time that a step takes on foot, from its length L and its rise Δz, in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,10 +16,15 @@ pub enum Walk {
 
 impl Walk {
     #[inline(always)]
-    pub(super) fn minutes<const N: usize>(self, length: [f64; N], rise: [f64; N]) -> [f64; N] {
+    pub(super) fn minutes<W: Width<f64>>(
+        self,
+        width: W,
+        length: W::Pack,
+        rise: W::Pack,
+    ) -> W::Pack {
         match self {
-            Self::Tobler => lanes(|i| tobler(length[i], rise[i])),
-            Self::Naismith => lanes(|i| naismith(length[i], rise[i])),
+            Self::Tobler => width.zip(length, rise, tobler),
+            Self::Naismith => width.zip(length, rise, naismith),
         }
     }
 }

@@ -8,7 +8,8 @@ use std::ops::{Index, IndexMut};
 
 use fearless_simd::{Level, Simd, SimdBase};
 
-use super::{Ground, Lane, Move, Patch, Site, TILE};
+use super::vector::vectorised;
+use super::{Ground, Lane, Move, Patch, Site, TILE, Width};
 use crate::Cell;
 
 /// As deep as the longest move.
@@ -39,23 +40,13 @@ impl<T: Lane> Plane<T> {
     }
 
     #[inline(always)]
-    pub fn run<const N: usize>(&self, start: usize) -> &[T; N] {
-        self.0[start..].first_chunk().expect("a run lies within its plane")
-    }
-
-    #[inline(always)]
-    pub fn run_mut<const N: usize>(&mut self, start: usize) -> &mut [T; N] {
-        self.0[start..].first_chunk_mut().expect("a run lies within its plane")
-    }
-
-    #[inline(always)]
     pub fn line(&self, line: isize) -> &[T; TILE] {
-        self.run(at(line, 0))
+        self.0[at(line, 0)..].first_chunk().expect("a line lies within its plane")
     }
 
     #[inline(always)]
     pub fn line_mut(&mut self, line: isize) -> &mut [T; TILE] {
-        self.run_mut(at(line, 0))
+        self.0[at(line, 0)..].first_chunk_mut().expect("a line lies within its plane")
     }
 
     /// The part of this plane that lies on the grid, for the tile whose first cell is `origin`.
@@ -74,8 +65,13 @@ impl<T: Lane> Plane<T> {
 
     /// Copies in the transpose of each block of `other` that meets both one of its `lines` and one
     /// of its `lanes`.
+    #[inline(never)]
+    pub fn transpose(&mut self, level: Level, other: &Self, lines: u32, lanes: u32) {
+        vectorised!(level, simd => self.transpose_blocks(simd, other, lines, lanes));
+    }
+
     #[inline(always)]
-    pub fn transpose<S: Simd>(&mut self, simd: S, other: &Self, lines: u32, lanes: u32) {
+    fn transpose_blocks<S: Simd>(&mut self, simd: S, other: &Self, lines: u32, lanes: u32) {
         let side = T::BlockRow::<S>::LEN;
         let meets = |mask: u32, first: usize| (mask >> first) & ((1 << side) - 1) != 0;
         for line in (0..TILE / side).map(|block| block * side) {
@@ -109,9 +105,8 @@ impl<T: Lane> Plane<T> {
     }
 
     /// Becomes the transpose of `other`, with a halo `reach` deep.
-    #[inline(always)]
-    fn transpose_with_halo<S: Simd>(&mut self, simd: S, other: &Self, reach: usize) {
-        self.transpose(simd, other, u32::MAX, u32::MAX);
+    fn transpose_with_halo(&mut self, level: Level, other: &Self, reach: usize) {
+        self.transpose(level, other, u32::MAX, u32::MAX);
         let (reach, last) = (reach as isize, TILE as isize - 1);
         for depth in 1..=reach {
             for along in -reach..last + 1 + reach {
@@ -169,8 +164,8 @@ impl<T: Lane, const FLIPPED: bool> Face<T, FLIPPED> {
 
     /// The cells from this line and lane onward.
     #[inline(always)]
-    pub fn site(&self, line: isize, lane: isize) -> FaceSite<'_, T, FLIPPED> {
-        FaceSite { face: self, line, lane }
+    pub fn site<W>(&self, width: W, line: isize, lane: isize) -> FaceSite<'_, T, W, FLIPPED> {
+        FaceSite { face: self, width, line, lane }
     }
 
     /// A move of the grid as lines and lanes of this face, or the other way about.
@@ -200,55 +195,55 @@ impl<T: Lane> Face<T, false> {
 
 impl<T: Lane> Face<T, true> {
     /// Becomes the transpose of `upright`.
-    #[inline(always)]
-    pub fn mirror<S: Simd>(&mut self, simd: S, upright: &Face<T, false>, reach: usize) {
-        self.times.transpose(simd, &upright.times, u32::MAX, u32::MAX);
-        self.values.transpose_with_halo(simd, &upright.values, reach);
+    pub fn mirror(&mut self, level: Level, upright: &Face<T, false>, reach: usize) {
+        self.times.transpose(level, &upright.times, u32::MAX, u32::MAX);
+        self.values.transpose_with_halo(level, &upright.values, reach);
         if let (Some(heights), Some(upright)) = (&mut self.heights, &upright.heights) {
-            heights.transpose_with_halo(simd, upright, reach);
+            heights.transpose_with_halo(level, upright, reach);
         }
         self.half_lengths = upright.half_lengths;
     }
 }
 
-pub struct FaceSite<'a, T, const FLIPPED: bool> {
+pub struct FaceSite<'a, T, W, const FLIPPED: bool> {
     face: &'a Face<T, FLIPPED>,
+    width: W,
     line: isize,
     lane: isize,
 }
 
-impl<T: Lane, const FLIPPED: bool> FaceSite<'_, T, FLIPPED> {
+impl<T: Lane, W: Width<T>, const FLIPPED: bool> FaceSite<'_, T, W, FLIPPED> {
     #[inline(always)]
-    fn read<const N: usize>(&self, plane: &Plane<T>, offset: Move) -> [T; N] {
+    fn read(&self, plane: &Plane<T>, offset: Move) -> W::Pack {
         let offset = Face::<T, FLIPPED>::orient(offset);
-        *plane.run(at(self.line + offset.rows, self.lane + offset.cols))
+        self.width.load(&plane.0[at(self.line + offset.rows, self.lane + offset.cols)..])
     }
 
     #[inline(always)]
-    pub fn time<const N: usize>(&self, offset: Move) -> [T; N] {
+    pub fn time(&self, offset: Move) -> W::Pack {
         self.read(&self.face.times, offset)
     }
 }
 
-impl<T: Lane, const FLIPPED: bool, const N: usize> Site<T, N> for FaceSite<'_, T, FLIPPED> {
+impl<T: Lane, W: Width<T>, const FLIPPED: bool> Site<W::Pack> for FaceSite<'_, T, W, FLIPPED> {
     #[inline(always)]
-    fn value(&self, offset: Move) -> [T; N] {
+    fn value(&self, offset: Move) -> W::Pack {
         self.read(&self.face.values, offset)
     }
 
     #[inline(always)]
-    fn height(&self, offset: Move) -> [T; N] {
+    fn height(&self, offset: Move) -> W::Pack {
         match &self.face.heights {
             Some(heights) => self.read(heights, offset),
-            None => [T::default(); N],
+            None => self.width.splat(T::default()),
         }
     }
 
     #[inline(always)]
-    fn half_length(&self, by: Move) -> [T; N] {
+    fn half_length(&self, by: Move) -> W::Pack {
         let row = if FLIPPED { self.lane } else { self.line };
         let upper = (row + by.rows.min(0) + HALO as isize) as usize;
         let by_row = &self.face.half_lengths[by.kind()][upper..];
-        if FLIPPED { *by_row.first_chunk().expect("a length for each row") } else { [by_row[0]; N] }
+        if FLIPPED { self.width.load(by_row) } else { self.width.splat(by_row[0]) }
     }
 }

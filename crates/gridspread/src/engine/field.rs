@@ -87,7 +87,7 @@ impl Field {
         // Eight running maxima vectorise, where one would not.
         let (eights, rest) = times.as_chunks::<8>();
         let lasts = eights.iter().fold([0.0; 8], |lasts: [f64; 8], times| {
-            super::lanes(|i| later(lasts[i], finite(times[i])))
+            std::array::from_fn(|i| later(lasts[i], finite(times[i])))
         });
         lasts.iter().chain(rest).fold(0.0, |last, &time| later(last, finite(time)))
     }

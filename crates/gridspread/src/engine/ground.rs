@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::face::{HALO, STRIDE};
-use super::vector::{self, vectorised};
+use super::vector::{self, update, vectorised};
 use super::{Lane, Move, TILE};
 use crate::values::with_numbers;
 use crate::{Cell, Grid, Number, Numbers, SolveError, Values};
@@ -71,33 +71,25 @@ impl<T: Lane> Patch<'_, T> {
 
     /// Updates each cell from its twin in a whole grid that is `cols` wide.
     #[inline(always)]
-    pub fn merge<U: Copy>(&mut self, grid: &[U], cols: usize, update: impl Fn(T, U) -> T) {
-        #[inline(always)]
-        fn run<T: Copy, U: Copy>(out: &mut [T], twins: &[U], update: &impl Fn(T, U) -> T) {
-            for (out, &twin) in out.iter_mut().zip(twins) {
-                *out = update(*out, twin);
-            }
-        }
-        let ((top, left), (height, width)) = (self.first, self.shape);
-        assert!(left + width <= cols, "cell off the grid");
-        let out = &mut *self.out;
-        vectorised!(self.level, _simd => for row in 0..height {
-            let (out, twins) = (&mut out[row * STRIDE..], &grid[(top + row) * cols + left..]);
-            if width == FULL_WIDTH {
-                let twins: [U; FULL_WIDTH] = twins[..FULL_WIDTH].try_into().expect("a full row");
-                run(&mut out[..FULL_WIDTH], &twins, &update);
-            } else {
-                run(&mut out[..width], &twins[..width], &update);
+    pub fn merge<U: Copy>(&mut self, grid: &[U], cols: usize, new: impl Fn(T, U) -> T + Copy) {
+        assert!(self.first.1 + self.shape.1 <= cols, "cell off the grid");
+        let twins = &grid[self.first.0 * cols + self.first.1..];
+        vectorised!(self.level, _simd => {
+            let ((height, width), new) = (self.shape, new);
+            let rows = self.out.chunks_mut(STRIDE).zip(twins.chunks(cols)).take(height);
+            match width {
+                FULL_WIDTH => for (out, twins) in rows { update(&mut out[..FULL_WIDTH], twins, new) },
+                _ => for (out, twins) in rows { update(&mut out[..width], twins, new) },
             }
         });
     }
 
     #[inline(always)]
-    pub fn map(&mut self, update: impl Fn(T) -> T) {
+    pub fn map(&mut self, new: impl Fn(T) -> T) {
         let ((height, width), out) = (self.shape, &mut *self.out);
         vectorised!(self.level, _simd => for row in 0..height {
             for cell in &mut out[row * STRIDE..][..width] {
-                *cell = update(*cell);
+                *cell = new(*cell);
             }
         });
     }
@@ -106,7 +98,7 @@ impl<T: Lane> Patch<'_, T> {
 impl Patch<'_, f64> {
     /// Reads `values`, with infinity for no-data and for anything below `least`.
     pub fn read(&mut self, values: &Values<'_>, least: f64) {
-        with_numbers!(values.numbers(), cells => self.merge_numbers(cells, values, |_, value, missing| {
+        with_numbers!(values.numbers(), cells => self.merge_numbers(cells, values, move |_, value, missing| {
             if (value >= least) & !missing { value } else { f64::INFINITY }
         }));
     }
@@ -123,11 +115,11 @@ impl Patch<'_, f64> {
         &mut self,
         cells: &[N],
         values: &Values<'_>,
-        update: impl Fn(f64, f64, bool) -> f64,
+        new: impl Fn(f64, f64, bool) -> f64 + Copy,
     ) {
         let nodata = stored_nodata::<N>(values);
-        self.merge(cells, values.cols(), |old, cell| {
-            update(old, cell.to_f64(), cell.to_f64() == nodata)
+        self.merge(cells, values.cols(), move |old, cell| {
+            new(old, cell.to_f64(), cell.to_f64() == nodata)
         });
     }
 }

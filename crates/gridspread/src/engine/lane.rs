@@ -68,6 +68,9 @@ pub trait Lane: SimdElement + Send + Sync + 'static {
     fn narrow(time: Self::Stored, base: Self::Stored) -> Self;
 
     fn widen(self, base: Self::Stored) -> Self::Stored;
+
+    /// The last lane of `before`, then all but the last of `vector`.
+    fn slide_up<S: Simd>(before: Self::Vector<S>, vector: Self::Vector<S>) -> Self::Vector<S>;
 }
 
 impl Lane for f64 {
@@ -86,6 +89,11 @@ impl Lane for f64 {
     #[inline(always)]
     fn widen(self, _: f64) -> f64 {
         self
+    }
+
+    #[inline(always)]
+    fn slide_up<S: Simd>(before: f64x4<S>, vector: f64x4<S>) -> f64x4<S> {
+        before.slide::<3>(vector)
     }
 }
 
@@ -107,6 +115,11 @@ impl Lane for i16 {
     #[inline(always)]
     fn widen(self, base: u32) -> u32 {
         if self < Self::NEVER { base.wrapping_add(self as u32) } else { u32::MAX }
+    }
+
+    #[inline(always)]
+    fn slide_up<S: Simd>(before: i16x16<S>, vector: i16x16<S>) -> i16x16<S> {
+        before.slide::<15>(vector)
     }
 }
 

@@ -6,7 +6,7 @@
 
 use std::sync::Mutex;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level, Select, Simd, SimdBase, u64x4};
 
 use super::face::{Area, Face};
 use super::lane::Stamp;
@@ -14,8 +14,8 @@ use super::moves::{each_move, reach};
 use super::rule::GroundSite;
 use super::scheduler::on_threads;
 use super::tiles::lock;
-use super::vector::{self, vectorised};
-use super::{Field, Ground, Move, Plan, Rule, TILE, Times};
+use super::vector::{self, ones, vectorised};
+use super::{Field, Ground, Many, Move, One, Plan, Rule, TILE, Times};
 use crate::{Cell, Grid, memory};
 
 /// A cell's word holds a bit for each tight move out of it until the cell is claimed; then this
@@ -67,7 +67,7 @@ impl Lineage {
         roots.for_each(|(row, col)| enter(&mut front, row * cols + col, NO_MOVE));
         while !front.is_empty() {
             for (cell, moves) in front.drain(..) {
-                for by in super::worker::ones(moves) {
+                for by in ones(moves) {
                     let around = || Move::ALL[by].from((cell / cols, cell % cols), shape, true);
                     let to = wraps.then(around).flatten().map(|(row, col)| row * cols + col);
                     enter(&mut next, to.unwrap_or(cell.wrapping_add_signed(offsets[by])), by);
@@ -144,29 +144,23 @@ fn read_tile(
 
 #[inline(always)]
 fn tight_line<S: Simd, R: Rule<f64>>(
-    _: S,
+    simd: S,
     rule: &R,
     face: &Face<f64, false>,
     row: isize,
 ) -> [u32; TILE] {
-    let site = face.site(row % TILE as isize, 0);
-    let now = site.time::<TILE>(Move::STAY);
-    let mut moves = [0_u64; TILE];
-    let mut bit = 1;
-    each_move!(rule => R, |by| {
-        let (then, steps) = (site.time::<TILE>(by), rule.step::<TILE>(&site, by));
-        for (i, moves) in moves.iter_mut().enumerate() {
-            *moves |= if is_tight(now[i], steps[i], then[i]) { bit } else { 0 };
-        }
-        bit <<= 1;
-    });
-    let _ = bit;
-    moves.map(|moves| moves as u32)
-}
-
-#[inline(always)]
-fn is_tight(from: f64, step: f64, to: f64) -> bool {
-    (from + step == to) & (to < f64::INFINITY)
+    let (width, mut line) = (Many(simd), [0; TILE]);
+    for (col, out) in (0..).step_by(4).zip(line.as_chunks_mut::<4>().0) {
+        let site = face.site(width, row & (TILE as isize - 1), col);
+        let (now, mut moves) = (site.time(Move::STAY), u64x4::splat(simd, 0));
+        each_move!(rule => R, |by| {
+            let then = site.time(by);
+            let is_tight = (now + rule.step(width, &site, by)).simd_eq(then) & then.simd_lt(f64::INFINITY);
+            moves |= is_tight.select(u64x4::splat(simd, 1 << by.index()), u64x4::splat(simd, 0));
+        });
+        *out = [moves[0] as u32, moves[1] as u32, moves[2] as u32, moves[3] as u32];
+    }
+    line
 }
 
 fn add_moves_across_seam(
@@ -180,8 +174,8 @@ fn add_moves_across_seam(
         for site in (0..rows).map(|row| GroundSite { ground, cell: (row, col) }) {
             for (index, &by) in Move::ALL[..rule.moves()].iter().enumerate() {
                 let then = site.beside(by).map_or(f64::INFINITY, |to| field.time(to));
-                let tight = is_tight(field.time(site.cell), rule.step(&site, by)[0], then);
-                words[site.cell] |= u32::from(tight) << index;
+                let arrival = field.time(site.cell) + rule.step(One, &site, by);
+                words[site.cell] |= u32::from(arrival == then && then.is_finite()) << index;
             }
         }
     }

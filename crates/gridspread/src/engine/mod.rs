@@ -12,6 +12,7 @@ mod lane;
 mod lineage;
 mod moves;
 mod plan;
+mod port;
 pub mod reference;
 mod rule;
 mod scheduler;
@@ -19,6 +20,7 @@ mod search;
 mod sweep;
 mod tiles;
 pub mod vector;
+mod width;
 mod worker;
 
 use crate::{Cancelled, Monitor, memory};
@@ -28,10 +30,12 @@ pub use lane::Lane;
 pub use lineage::Lineage;
 pub use moves::Move;
 pub use plan::Plan;
-pub use rule::{Rule, Site, lanes};
+pub use rule::{Rule, Site};
 use scheduler::Scheduler;
 pub use search::Search;
 use tiles::{Tiles, Tiling};
+use width::Many;
+pub use width::{One, Width};
 
 /// The side of a tile, in cells. One line of a tile is one `u32` of a bit mask.
 const TILE: usize = 32;

@@ -37,6 +37,21 @@ impl Move {
         }
     }
 
+    /// This move's place in [`Self::ALL`].
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        const INDICES: [[usize; 5]; 5] = {
+            let (mut indices, mut index) = ([[0; 5]; 5], 0);
+            while index < Move::ALL.len() {
+                let Move { rows, cols } = Move::ALL[index];
+                indices[(rows + 2) as usize][(cols + 2) as usize] = index;
+                index += 1;
+            }
+            indices
+        };
+        INDICES[(self.rows + 2) as usize][(self.cols + 2) as usize]
+    }
+
     #[inline(always)]
     pub const fn reversed(self) -> Self {
         by(-self.rows, -self.cols)

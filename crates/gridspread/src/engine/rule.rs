@@ -1,13 +1,17 @@
 //! What a model tells the engine: the time that one step takes.
 
-use super::{Ground, Lane, Move};
+use super::{Ground, Lane, Move, Width};
 use crate::Cell;
 
-/// A step rule. It is written once, over `N` cells side by side, and serves both the vector sweeps
+/// A step rule. It is written once, over any [`Width`], and serves both the vector sweeps
 /// and the code that takes one cell at a time, so all of them round alike.
 pub trait Rule<T: Lane>: Sync {
     /// 4 or 8, for a rule that is worth a kernel of its own; 0 if the moves are chosen at run time.
     const FIXED_MOVES: usize;
+
+    /// How many steps along a line a sweep takes before it goes on to the next. They spare sweeps
+    /// where paths turn at nearly every cell.
+    const SIDESTEPS: usize = 0;
 
     /// How many of [`Move::ALL`] are allowed.
     #[inline(always)]
@@ -17,24 +21,14 @@ pub trait Rule<T: Lane>: Sync {
 
     /// The time that the move takes from each cell of the site: never negative or NaN, and
     /// [`Lane::NEVER`] into a barrier.
-    fn step<const N: usize>(&self, site: &impl Site<T, N>, by: Move) -> [T; N];
+    fn step<W: Width<T>>(&self, width: W, site: &impl Site<W::Pack>, by: Move) -> W::Pack;
 }
 
-/// What a rule can see from `N` cells that it steps out of.
-pub trait Site<T, const N: usize> {
-    fn value(&self, offset: Move) -> [T; N];
-    fn height(&self, offset: Move) -> [T; N];
-    fn half_length(&self, by: Move) -> [T; N];
-}
-
-/// Like `array::from_fn`, but always inlined, and so compiled for the caller's vector width.
-#[inline(always)]
-pub fn lanes<T: Lane, const N: usize>(value: impl Fn(usize) -> T) -> [T; N] {
-    let mut lanes = [T::NEVER; N];
-    for (index, lane) in lanes.iter_mut().enumerate() {
-        *lane = value(index);
-    }
-    lanes
+/// What a rule can see from the cells that it steps out of.
+pub trait Site<P> {
+    fn value(&self, offset: Move) -> P;
+    fn height(&self, offset: Move) -> P;
+    fn half_length(&self, by: Move) -> P;
 }
 
 /// One cell read straight from the ground: slow, but it knows the seam of a grid that wraps.
@@ -49,16 +43,16 @@ impl<T: Lane> GroundSite<'_, T> {
     }
 }
 
-impl<T: Lane> Site<T, 1> for GroundSite<'_, T> {
-    fn value(&self, offset: Move) -> [T; 1] {
-        [self.beside(offset).map_or(T::NEVER, |cell| self.ground.value(cell))]
+impl<T: Lane> Site<T> for GroundSite<'_, T> {
+    fn value(&self, offset: Move) -> T {
+        self.beside(offset).map_or(T::NEVER, |cell| self.ground.value(cell))
     }
 
-    fn height(&self, offset: Move) -> [T; 1] {
-        [self.beside(offset).map_or(T::default(), |cell| self.ground.height(cell))]
+    fn height(&self, offset: Move) -> T {
+        self.beside(offset).map_or(T::default(), |cell| self.ground.height(cell))
     }
 
-    fn half_length(&self, by: Move) -> [T; 1] {
-        [self.ground.half_lengths(self.cell.0.saturating_add_signed(by.rows.min(0)))[by.kind()]]
+    fn half_length(&self, by: Move) -> T {
+        self.ground.half_lengths(self.cell.0.saturating_add_signed(by.rows.min(0)))[by.kind()]
     }
 }

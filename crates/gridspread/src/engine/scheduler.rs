@@ -8,6 +8,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::lane::Stamp;
+use super::port::Port;
 use super::tiles::{Tiles, Tiling, lock};
 use super::worker::Worker;
 use super::{Ground, Lane, Plan, Rule, vector};
@@ -97,7 +98,8 @@ impl Scheduler {
     ) -> Result<(), Cancelled> {
         self.seed(ground, tiles, plan);
         let level = vector::detect();
-        let mut worker = Worker::new(rule, ground, tiles, level);
+        let new_worker = || Worker::new(rule, ground, Port::new(tiles, level));
+        let mut worker = new_worker();
         let mut visits = 0;
         let mut round = || {
             let is_over = self.work(&mut worker, VISITS_A_ROUND, || {
@@ -113,7 +115,7 @@ impl Scheduler {
             return Ok(());
         }
         let assist = || {
-            let (_end, mut worker) = (EndOnDrop(self), Worker::new(rule, ground, tiles, level));
+            let (_end, mut worker) = (EndOnDrop(self), new_worker());
             while !self.work(&mut worker, usize::MAX, || ()) {}
         };
         on_threads(plan.threads_for(tiles.tiling.cells()), assist, || {
@@ -127,7 +129,7 @@ impl Scheduler {
         let mut queue = lock(&self.queue);
         queue.reset();
         for (_, cell, start) in plan.seeds().filter(|&(_, cell, _)| !ground.is_barrier(cell)) {
-            if let Some(tile) = tiles.offer_cell(cell, Stamp::from_time(start)) {
+            if let Some(tile) = tiles.offer(cell, Stamp::from_time(start)) {
                 queue.push(tile, start);
             }
         }
@@ -163,7 +165,7 @@ impl Scheduler {
             after_visit();
             queue = lock(&self.queue);
             queue.busy -= 1;
-            worker.woken.drain(..).for_each(|(tile, time)| queue.push(tile, time));
+            worker.port.woken.drain(..).for_each(|(tile, time)| queue.push(tile, time));
         }
         false
     }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::rule::GroundSite;
 use super::scheduler::{Goal, Scheduler};
 use super::tiles::{Tiles, Tiling};
-use super::{Ground, Move, Plan, Rule};
+use super::{Ground, Move, One, Plan, Rule};
 use crate::{Cancelled, Cell, Monitor};
 
 /// Reading this many target cells takes a small part of the time of one visit to a tile.
@@ -80,7 +80,9 @@ impl Search {
                     continue;
                 };
                 let (time, site) = (self.time(from), GroundSite { ground, cell: from });
-                if time <= now && !next.contains_key(&from) && time + rule.step(&site, by)[0] == now
+                if time <= now
+                    && !next.contains_key(&from)
+                    && time + rule.step(One, &site, by) == now
                 {
                     next.insert(from, Some(cell));
                     open.push(Reverse((time.to_bits(), steps + 1, from)));

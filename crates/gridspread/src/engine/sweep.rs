@@ -1,11 +1,11 @@
 //! The vector kernel: relaxes a whole line of a tile from the lines before it.
 
-use fearless_simd::{Simd, SimdBase, SimdMask};
+use fearless_simd::{Level, Simd, SimdBase, SimdMask};
 
 use super::face::{Face, HALO};
-use super::lane::earlier;
 use super::moves::{each_move, reach};
-use super::{Lane, Move, Rule, TILE, lanes};
+use super::vector::vectorised;
+use super::{Lane, Many, Move, Rule, TILE, Width};
 
 /// The lines and the lanes of a face in which some time improved.
 #[derive(Clone, Copy, Default)]
@@ -52,27 +52,30 @@ impl Sweeps {
     }
 
     /// Sweeps the face forward and backward, once each.
-    #[inline(always)]
-    pub fn run<S: Simd, T: Lane, const FLIPPED: bool>(
+    #[inline(never)]
+    pub fn run<T: Lane, const FLIPPED: bool>(
         &mut self,
-        simd: S,
+        level: Level,
         rule: &impl Rule<T>,
         face: &mut Face<T, FLIPPED>,
     ) -> Changes {
-        let forward = std::mem::take(&mut self.forward);
-        let mut changes = self.sweep::<S, T, FLIPPED, 1>(simd, rule, face, forward);
-        let backward = std::mem::take(&mut self.backward) | changes.lines;
-        let back = self.sweep::<S, T, FLIPPED, -1>(simd, rule, face, backward);
-        self.forward = back.lines;
-        changes.add(back);
-        changes
+        vectorised!(level, simd => {
+            let forward = std::mem::take(&mut self.forward);
+            let mut changes = self.sweep::<_, T, _, FLIPPED, 1>(simd, rule, face, forward);
+            let backward = std::mem::take(&mut self.backward) | changes.lines;
+            let back = self.sweep::<_, T, _, FLIPPED, -1>(simd, rule, face, backward);
+            self.forward = back.lines;
+            changes.add(back);
+            changes
+        })
     }
 
+    /// Relaxes the lines that lie just past `from_lines`, and goes on while they improve.
     #[inline(always)]
-    fn sweep<S: Simd, T: Lane, const FLIPPED: bool, const WAY: isize>(
+    fn sweep<S: Simd, T: Lane, R: Rule<T>, const FLIPPED: bool, const WAY: isize>(
         &mut self,
         simd: S,
-        rule: &impl Rule<T>,
+        rule: &R,
         face: &mut Face<T, FLIPPED>,
         from_lines: u32,
     ) -> Changes {
@@ -84,16 +87,15 @@ impl Sweeps {
         let (mut lines, mut lanes) = (0, 0);
         while waiting != 0 {
             let index = if WAY > 0 { waiting.trailing_zeros() } else { waiting.ilog2() };
-            let bit = 1 << index;
-            waiting ^= bit;
-            let line = index as isize - HALO as isize;
-            let improved = relax_line::<S, T, _, FLIPPED, WAY>(simd, rule, face, line);
-            if improved != 0 {
-                lines |= bit;
-                if bit & inside != 0 {
-                    lanes |= improved;
-                    waiting |= in_reach(bit);
-                }
+            let (mut line, mut bit) = (index as isize - HALO as isize, 1 << index);
+            let mut last = Line::load(simd, face.times.line(line - WAY));
+            while waiting & bit != 0 {
+                last = relax_line::<S, T, R, FLIPPED, WAY>(simd, rule, face, line, &last);
+                let improved = last.store(simd, face.times.line_mut(line));
+                lines |= if improved == 0 { 0 } else { bit };
+                lanes |= if bit & inside == 0 { 0 } else { improved };
+                waiting = waiting ^ bit | in_reach(lines & bit & inside);
+                (line, bit) = (line + WAY, next(bit));
             }
         }
         self.improved |= lines;
@@ -101,42 +103,84 @@ impl Sweeps {
     }
 }
 
-/// Tries every move that enters `line` going this way, and gives the lanes that improved.
+/// The times of one line, in registers. A narrow lane type uses only the first few.
+#[derive(Clone, Copy)]
+struct Line<S: Simd, T: Lane>([T::Vector<S>; 8]);
+
+impl<S: Simd, T: Lane> Line<S, T> {
+    const LANES: usize = T::Vector::<S>::LEN;
+    const VECTORS: usize = TILE / Self::LANES;
+
+    #[inline(always)]
+    fn load(simd: S, times: &[T; TILE]) -> Self {
+        let mut line = Self([Many(simd).splat(T::NEVER); 8]);
+        for index in 0..Self::VECTORS {
+            line.0[index] = Many(simd).load(&times[index * Self::LANES..]);
+        }
+        line
+    }
+
+    /// Overwrites `times`, and gives the lanes that are now earlier.
+    #[inline(always)]
+    fn store(&self, simd: S, times: &mut [T; TILE]) -> u32 {
+        let mut improved = 0;
+        for index in 0..Self::VECTORS {
+            let times = &mut times[index * Self::LANES..][..Self::LANES];
+            let is_earlier = self.0[index].simd_lt(Many(simd).load(times));
+            improved |= (is_earlier.to_bitmask() as u32) << (index * Self::LANES);
+            self.0[index].store_slice(times);
+        }
+        improved
+    }
+
+    /// One vector of the line, with each time moved on by `lanes`: −1, 0 or 1.
+    #[inline(always)]
+    fn shifted(&self, simd: S, index: usize, lanes: isize) -> T::Vector<S> {
+        let beside = self.0[..Self::VECTORS].get(index.wrapping_add_signed(-lanes));
+        let beside = if let Some(&vector) = beside { vector } else { Many(simd).splat(T::NEVER) };
+        match lanes {
+            0 => self.0[index],
+            1 => T::slide_up(beside, self.0[index]),
+            _ => self.0[index].slide::<1>(beside),
+        }
+    }
+}
+
+/// The times of `line` after every move that enters it going this way. `last` is the line before.
 #[inline(always)]
 fn relax_line<S: Simd, T: Lane, R: Rule<T>, const FLIPPED: bool, const WAY: isize>(
     simd: S,
     rule: &R,
-    face: &mut Face<T, FLIPPED>,
+    face: &Face<T, FLIPPED>,
     line: isize,
-) -> u32 {
+    last: &Line<S, T>,
+) -> Line<S, T> {
     // Knowing the range lets the compiler drop every bounds check below.
     let first = if WAY > 0 { 0 } else { -(HALO as isize) };
     assert!((first..first + (TILE + HALO) as isize).contains(&line));
-    let mut best = *face.times.line(line);
+    let (vectors, lanes) = (Line::<S, T>::VECTORS, Line::<S, T>::LANES);
+    let mut best = Line::<S, T>::load(simd, face.times.line(line));
     each_move!(rule => R, |by| where Face::<T, FLIPPED>::orient(by).rows * WAY > 0, {
         let along = Face::<T, FLIPPED>::orient(by);
-        let site = face.site(line - along.rows, -along.cols);
-        let (times, steps) = (site.time::<TILE>(Move::STAY), rule.step::<TILE>(&site, by));
-        best = lanes(|i| earlier(times[i] + steps[i], best[i]));
+        for index in 0..vectors {
+            let site = face.site(Many(simd), line - along.rows, (index * lanes) as isize - along.cols);
+            let times = match const { R::FIXED_MOVES > 0 && Line::<S, T>::VECTORS <= 2 } {
+                true => last.shifted(simd, index, along.cols),
+                false => site.time(Move::STAY),
+            };
+            best.0[index] = best.0[index].min(times + rule.step(Many(simd), &site, by));
+        }
     });
-    let improved = compare(simd, &best, face.times.line(line), T::Vector::<S>::simd_lt);
-    *face.times.line_mut(line) = best;
-    improved
-}
-
-/// A bit for each lane in which `holds` is true of the two lines.
-#[inline(always)]
-pub fn compare<S: Simd, V: SimdBase<S>>(
-    simd: S,
-    a: &[V::Element; TILE],
-    b: &[V::Element; TILE],
-    holds: impl Fn(V, V) -> V::Mask,
-) -> u32 {
-    let mut bits = 0;
-    for first in (0..TILE / V::LEN).map(|vector| vector * V::LEN) {
-        let (a, b) = (&a[first..][..V::LEN], &b[first..][..V::LEN]);
-        let mask = holds(V::from_slice(simd, a), V::from_slice(simd, b));
-        bits |= (mask.to_bitmask() as u32) << first;
+    for _ in 0..R::SIDESTEPS {
+        let before = best;
+        each_move!(rule => R, |by| where R::SIDESTEPS > 0 && Face::<T, FLIPPED>::orient(by).rows == 0, {
+            let along = Face::<T, FLIPPED>::orient(by);
+            for index in 0..vectors {
+                let site = face.site(Many(simd), line, (index * lanes) as isize - along.cols);
+                let times = before.shifted(simd, index, along.cols);
+                best.0[index] = best.0[index].min(times + rule.step(Many(simd), &site, by));
+            }
+        });
     }
-    bits
+    best
 }

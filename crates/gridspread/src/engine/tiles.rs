@@ -80,6 +80,37 @@ impl<'a, S: Stamp> Tile<'a, S> {
             Room::Own(times) => times,
         }
     }
+
+    /// Lowers the times of one row, or with `COLUMN` one column. Gives the earliest improvement.
+    #[inline(always)]
+    pub fn offer_line<const COLUMN: bool>(&mut self, line: usize, offers: &[S; TILE]) -> Option<S> {
+        let (cols, times) = (self.cols, self.times());
+        let (mut improved, mut earliest) = (0_u32, S::NEVER);
+        let mut lower = |lane: usize, time: &mut S| {
+            let is_better = offers[lane] < *time;
+            improved |= u32::from(is_better) << lane;
+            earliest = earlier(if is_better { offers[lane] } else { S::NEVER }, earliest);
+            *time = earlier(offers[lane], *time);
+        };
+        let place = |lane, cols| if COLUMN { lane * cols + line } else { line * cols + lane };
+        if let Ok(times) = <&mut [S; TILE * TILE]>::try_from(&mut *times) {
+            (0..TILE).for_each(|lane| lower(lane, &mut times[place(lane, TILE)]));
+        } else {
+            let length = if COLUMN { times.len() / cols } else { cols };
+            (0..length).for_each(|lane| lower(lane, &mut times[place(lane, cols)]));
+        }
+        if improved == 0 {
+            return None;
+        } else if COLUMN {
+            for (row, pending) in self.pending.iter_mut().enumerate() {
+                *pending |= (improved >> row & 1) << line;
+            }
+        } else {
+            self.pending[line] |= improved;
+        }
+        self.earliest = earlier(earliest, self.earliest);
+        Some(earliest)
+    }
 }
 
 #[derive(Debug)]
@@ -114,47 +145,33 @@ impl<'a, S: Stamp> Tiles<'a, S> {
         lock(&self.tiles[tile])
     }
 
-    /// Lowers the times of cells that lie in one tile, given by their place within it. Gives the
-    /// earliest improvement, if there is one.
+    /// Locks a tile, and gives it its times if it has none yet.
     #[inline(always)]
-    pub fn offer(&self, tile: usize, offers: impl Iterator<Item = (Cell, S)>) -> Option<S> {
-        let mut guard = self.lock(tile);
-        if !guard.is_touched {
-            self.touch(tile, &mut guard);
-        }
-        let Tile { room, cols, pending, earliest, .. } = &mut *guard;
-        let times: &mut [S] = match room {
-            Room::Lent(times) => times,
-            Room::Own(times) => times,
-        };
-        let mut first = S::NEVER;
-        for ((row, col), time) in offers {
-            let old = &mut times[row * *cols + col];
-            if time < *old {
-                *old = time;
-                pending[row % TILE] |= 1 << col;
-                first = earlier(time, first);
+    pub fn touch(&self, index: usize) -> MutexGuard<'_, Tile<'a, S>> {
+        let mut tile = self.lock(index);
+        if !tile.is_touched {
+            let (rows, cols) = self.tiling.shape(self.tiling.origin(index));
+            match &mut tile.room {
+                Room::Lent(times) => times.fill(self.ceiling),
+                Room::Own(times) => times.resize(rows * cols, self.ceiling),
             }
+            tile.is_touched = true;
+            lock(&self.touched).push(index);
         }
-        *earliest = earlier(first, *earliest);
-        (first < S::NEVER).then_some(first)
+        tile
     }
 
     /// Lowers one cell's time. If it improves, gives its tile.
-    pub fn offer_cell(&self, cell: Cell, time: S) -> Option<usize> {
-        let tile = self.tiling.tile_of(cell);
-        let offer = ((cell.0 % TILE, cell.1 % TILE), time);
-        (time < self.ceiling && self.offer(tile, [offer].into_iter()).is_some()).then_some(tile)
-    }
-
-    fn touch(&self, index: usize, tile: &mut Tile<'a, S>) {
-        let (rows, cols) = self.tiling.shape(self.tiling.origin(index));
-        match &mut tile.room {
-            Room::Lent(times) => times.fill(self.ceiling),
-            Room::Own(times) => times.resize(rows * cols, self.ceiling),
-        }
-        tile.is_touched = true;
-        lock(&self.touched).push(index);
+    pub fn offer(&self, cell: Cell, time: S) -> Option<usize> {
+        let index = Some(self.tiling.tile_of(cell)).filter(|_| time < self.ceiling)?;
+        let (mut tile, row, col) = (self.touch(index), cell.0 % TILE, cell.1 % TILE);
+        let place = row * tile.cols + col;
+        (time < tile.times()[place]).then(|| {
+            tile.times()[place] = time;
+            tile.pending[row] |= 1 << col;
+            tile.earliest = earlier(time, tile.earliest);
+            index
+        })
     }
 
     /// The cell's time so far.

@@ -1,15 +1,16 @@
 //! Fire's step: the time that the cell being left takes to burn.
 
-use crate::engine::{Lane, Move, Rule, Site, lanes};
+use crate::engine::{Lane, Move, Rule, Site, Width};
 
 pub(super) struct Burn<const MOVES: usize>;
 
 impl<T: Lane, const MOVES: usize> Rule<T> for Burn<MOVES> {
     const FIXED_MOVES: usize = MOVES;
+    const SIDESTEPS: usize = if MOVES == 4 { 1 } else { 0 };
 
     #[inline(always)]
-    fn step<const N: usize>(&self, site: &impl Site<T, N>, by: Move) -> [T; N] {
-        let (left, entered) = (site.value(Move::STAY), site.value(by));
-        lanes(|i| if entered[i] == T::NEVER { T::NEVER } else { left[i] })
+    fn step<W: Width<T>>(&self, width: W, site: &impl Site<W::Pack>, by: Move) -> W::Pack {
+        let never = width.splat(T::NEVER);
+        width.if_less(site.value(by), never, site.value(Move::STAY), never)
     }
 }

@@ -1,0 +1,80 @@
+//! Lets one formula run on a single cell or on a vector of them, with the same rounding.
+
+use std::ops::{Add, Mul, Sub};
+
+use fearless_simd::{Select, Simd, SimdBase};
+
+use super::Lane;
+
+/// How many cells are worked on at once, with the operations that have no operator.
+pub trait Width<T>: Copy {
+    type Pack: Copy + Add<Output = Self::Pack> + Sub<Output = Self::Pack> + Mul<Output = Self::Pack>;
+
+    /// The first cells of `cells`.
+    fn load(self, cells: &[T]) -> Self::Pack;
+
+    fn splat(self, value: T) -> Self::Pack;
+
+    /// In each lane, `yes` if `a` is less than `b`, and otherwise `no`.
+    fn if_less(self, a: Self::Pack, b: Self::Pack, yes: Self::Pack, no: Self::Pack) -> Self::Pack;
+
+    /// Applies a formula lane by lane, leaving it to the compiler to vectorise.
+    fn zip(self, a: Self::Pack, b: Self::Pack, formula: impl Fn(T, T) -> T) -> Self::Pack;
+}
+
+#[derive(Clone, Copy)]
+pub struct One;
+
+impl<T: Lane> Width<T> for One {
+    type Pack = T;
+
+    #[inline(always)]
+    fn load(self, cells: &[T]) -> T {
+        cells[0]
+    }
+
+    #[inline(always)]
+    fn splat(self, value: T) -> T {
+        value
+    }
+
+    #[inline(always)]
+    fn if_less(self, a: T, b: T, yes: T, no: T) -> T {
+        std::hint::select_unpredictable(a < b, yes, no)
+    }
+
+    #[inline(always)]
+    fn zip(self, a: T, b: T, formula: impl Fn(T, T) -> T) -> T {
+        formula(a, b)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Many<S>(pub S);
+
+impl<T: Lane, S: Simd> Width<T> for Many<S> {
+    type Pack = T::Vector<S>;
+
+    #[inline(always)]
+    fn load(self, cells: &[T]) -> Self::Pack {
+        SimdBase::from_slice(self.0, &cells[..Self::Pack::LEN])
+    }
+
+    #[inline(always)]
+    fn splat(self, value: T) -> Self::Pack {
+        SimdBase::splat(self.0, value)
+    }
+
+    #[inline(always)]
+    fn if_less(self, a: Self::Pack, b: Self::Pack, yes: Self::Pack, no: Self::Pack) -> Self::Pack {
+        a.simd_lt(b).select(yes, no)
+    }
+
+    #[inline(always)]
+    fn zip(self, mut a: Self::Pack, b: Self::Pack, formula: impl Fn(T, T) -> T) -> Self::Pack {
+        for lane in 0..Self::Pack::LEN {
+            a[lane] = formula(a[lane], b[lane]);
+        }
+        a
+    }
+}
