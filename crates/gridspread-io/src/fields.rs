@@ -30,6 +30,14 @@ impl Separator {
     }
 
     #[inline]
+    fn find(self, text: &str) -> Option<usize> {
+        match self {
+            Self::Spaces => text.find(char::is_whitespace),
+            _ => memchr::memchr(self.as_str().as_bytes()[0], text.as_bytes()),
+        }
+    }
+
+    #[inline]
     fn matches(self, character: char) -> bool {
         match self {
             Self::Spaces => character.is_whitespace(),
@@ -72,9 +80,9 @@ impl<'a> Iterator for Fields<'a> {
             Separator::Spaces => Some(self.rest?.trim_start()).filter(|text| !text.is_empty())?,
             _ => self.skip_padding(self.rest?),
         };
-        let (field, after) = self.quoted(text).unwrap_or_else(|| {
-            text.split_at(text.find(|c| self.separator.matches(c)).unwrap_or(text.len()))
-        });
+        let (field, after) = self
+            .quoted(text)
+            .unwrap_or_else(|| text.split_at(self.separator.find(text).unwrap_or(text.len())));
         let mut after = after.chars();
         self.rest = after.next().map(|_| after.as_str());
         Some(field.trim_end().trim_start())

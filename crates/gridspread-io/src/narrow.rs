@@ -6,7 +6,7 @@ use crate::limits::out_of_memory;
 use crate::{Error, Result};
 
 /// A type that keeps one of its values for a missing cell.
-trait Slot: Number {
+pub(crate) trait Slot: Number {
     const MISSING: Self;
 
     #[inline]
@@ -99,12 +99,12 @@ impl<'a> Narrow<'a> {
     }
 }
 
-/// Bytes as values, with 255 for a missing cell.
-pub(crate) fn bytes(file: &str, shape: (usize, usize), cells: Vec<u8>) -> Result<Values<'static>> {
-    values(file, shape, cells)
-}
-
-fn values<T: Slot>(file: &str, shape: (usize, usize), cells: Vec<T>) -> Result<Values<'static>> {
+/// Cells as values, in which the type's missing value is no-data.
+pub(crate) fn values<T: Slot>(
+    file: &str,
+    shape: (usize, usize),
+    cells: Vec<T>,
+) -> Result<Values<'static>> {
     let has_gaps = cells.contains(&T::MISSING);
     let values = Values::new(shape.0, shape.1, cells).map_err(|e| Error::invalid(file, e))?;
     Ok(if has_gaps { values.with_nodata(T::MISSING.to_f64()) } else { values })

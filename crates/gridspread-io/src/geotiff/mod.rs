@@ -1,6 +1,7 @@
 //! GeoTIFF. The TIFF crates are young, so nothing outside this module depends on them.
 
 mod blocks;
+mod deflate;
 mod read;
 mod tags;
 mod write;

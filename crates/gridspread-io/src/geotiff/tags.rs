@@ -2,12 +2,12 @@
 
 use std::io;
 
-use geotiff_core::GeoKeyDirectory;
 use geotiff_core::geokeys::GT_RASTER_TYPE;
 use geotiff_core::tags::{
     TAG_GDAL_NODATA, TAG_GEO_ASCII_PARAMS, TAG_GEO_DOUBLE_PARAMS, TAG_GEO_KEY_DIRECTORY,
     TAG_MODEL_PIXEL_SCALE, TAG_MODEL_TIEPOINT, TAG_MODEL_TRANSFORMATION,
 };
+use geotiff_core::{GeoKeyDirectory, GeoKeyValue};
 use tiff_reader::{Ifd, Tag, TagValue};
 
 use crate::error::quoted;
@@ -119,7 +119,7 @@ pub(super) fn for_output(georef: Option<&Georef>, nodata: f64) -> io::Result<Vec
         tags.push(doubles(TAG_MODEL_TRANSFORMATION, matrix.as_flattened()));
     }
     if let Some(crs) = crs {
-        let (directory, numbers, ascii) = crs.to_geokeys().serialize().map_err(io::Error::other)?;
+        let (directory, numbers, ascii) = serialise(crs.to_geokeys())?;
         tags.push(Tag::new(TAG_GEO_KEY_DIRECTORY, TagValue::Short(directory)));
         tags.extend((!numbers.is_empty()).then(|| doubles(TAG_GEO_DOUBLE_PARAMS, &numbers)));
         tags.extend(
@@ -127,4 +127,17 @@ pub(super) fn for_output(georef: Option<&Georef>, nodata: f64) -> io::Result<Vec
         );
     }
     Ok(tags)
+}
+
+/// The keys as the contents of their three tags. The library takes only ASCII without `|`, but GDAL
+/// parts the names in a citation with `|`, so those pass through under a stand-in.
+fn serialise(mut keys: GeoKeyDirectory) -> io::Result<(Vec<u16>, Vec<f64>, String)> {
+    const STAND_IN: &str = "\t";
+    for key in &mut keys.keys {
+        if let GeoKeyValue::Ascii(text) = &mut key.value {
+            *text = text.replace(|c: char| !matches!(c, ' '..='~'), "?").replace('|', STAND_IN);
+        }
+    }
+    let (directory, numbers, ascii) = keys.serialize().map_err(io::Error::other)?;
+    Ok((directory, numbers, ascii.replace(STAND_IN, "|")))
 }

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use tiff_core::{Compression, SampleFormat};
+use tiff_core::{Compression, Predictor, SampleFormat};
 use tiff_writer::{ImageBuilder, TiffWriter, WriteOptions};
 
-use super::tags;
+use super::{deflate, tags};
 use crate::write::Rows;
 use crate::{CellType, Output};
 
@@ -21,6 +21,7 @@ pub(crate) fn write(output: &mut Output, raster: &Rows) -> io::Result<()> {
         .bits_per_sample(8 * cell_type.size() as u16)
         .sample_format(format)
         .compression(Compression::Deflate)
+        .predictor(if cell_type.is_float() { Predictor::FloatingPoint } else { Predictor::None })
         .strips(raster.strip_rows() as u32);
     let image = tags::for_output(raster.georef, cell_type.nodata())?
         .into_iter()
@@ -30,13 +31,33 @@ pub(crate) fn write(output: &mut Output, raster: &Rows) -> io::Result<()> {
     let image = tiff.add_image(image).map_err(to_io)?;
     let encode = |cells: &[f64]| {
         let bytes = cell_type.to_bytes(cells, cell_type.nodata());
-        tiff_writer::compress::compress_with_level(&bytes, Compression::Deflate, Some(1), 0)
-            .map_err(to_io)
+        deflate::compress(&match cell_type {
+            CellType::F64 => predict::<8>(&bytes, cols),
+            CellType::F32 => predict::<4>(&bytes, cols),
+            CellType::I32 | CellType::U8 => bytes,
+        })
     };
     raster.in_strips(encode, |index, bytes| {
         tiff.write_block_raw(&image, index, bytes).map_err(to_io)
     })?;
     tiff.finish().map(drop).map_err(to_io)
+}
+
+/// TIFF's floating-point predictor, for little-endian floats of `SIZE` bytes. Each row is sorted
+/// into planes of bytes, the weightiest first, and each byte becomes its step from the one before.
+fn predict<const SIZE: usize>(bytes: &[u8], cols: usize) -> Vec<u8> {
+    let mut steps = Vec::with_capacity(bytes.len());
+    // The first byte of a row steps from the 0 that stays at the front.
+    let mut planes = vec![0; 1 + cols * SIZE];
+    for row in bytes.as_chunks::<SIZE>().0.chunks_exact(cols) {
+        for (weight, plane) in planes[1..].rchunks_exact_mut(cols).enumerate() {
+            plane.iter_mut().zip(row).for_each(|(byte, cell)| *byte = cell[weight]);
+        }
+        steps.extend(
+            planes[1..].iter().zip(&planes).map(|(byte, before)| byte.wrapping_sub(*before)),
+        );
+    }
+    steps
 }
 
 fn to_io(error: tiff_writer::Error) -> io::Error {

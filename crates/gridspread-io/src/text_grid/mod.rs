@@ -84,7 +84,7 @@ pub fn read_text_grid(text: Text) -> Result<Raster> {
             })?;
             let value = |byte: u8| if byte == b'#' { u8::MAX } else { byte.wrapping_sub(b'0') };
             let cells = compact(text.into_bytes(), &rows, value);
-            (narrow::bytes(&name, shape, cells)?, Notation::Characters)
+            (narrow::values(&name, shape, cells)?, Notation::Characters)
         }
         Layout::Separated(grid) => {
             (read_numbers(&text, &grid)?, Notation::Separated(Spelling { text, grid }))

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use gridspread_io::{Input, read_bands, read_raster};
+use gridspread_io::{CellType, Input, read_bands, read_raster, write_raster};
 
 use crate::support::{Folder, assert_has, assert_near, cells, numbers, outcome, read_bytes};
 
@@ -230,8 +230,20 @@ fn real_rasters_read_as_gdal_reads_them() {
             bands.iter().flat_map(|band| cells(&band.values)).eq(folder.cells_by_gdal("real.tif")),
             "{path:?}"
         );
+        write_raster(
+            &folder.path("out.tif"),
+            (1, 1),
+            CellType::U8,
+            bands[0].georef.as_ref(),
+            |_, _| (),
+        )
+        .unwrap();
         let (lon, lat) = bands[0].georef.as_ref().unwrap().lonlat(300.0, 200.0).unwrap();
-        let expected = folder.pipe("gdaltransform -output_xy -t_srs EPSG:4326 real.tif", "200 300");
+        let expected = folder.pipe("gdaltransform -output_xy -t_srs EPSG:4326 out.tif", "200 300");
         assert_near(&[lon, lat], &numbers(&expected), 1e-7);
+        assert_eq!(
+            expected,
+            folder.pipe("gdaltransform -output_xy -t_srs EPSG:4326 real.tif", "200 300")
+        );
     }
 }

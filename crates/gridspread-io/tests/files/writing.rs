@@ -70,6 +70,7 @@ fn a_geotiff_keeps_the_crs_and_place_of_its_input() {
     let Some(folder) = Folder::with_gdal() else { return };
     for options in [
         "-a_srs EPSG:26918+5703",
+        "-a_srs +proj=longlat~+ellps=intl~+towgs84=1,2,3",
         "-a_srs +proj=laea~+lat_0=5~+datum=WGS84 -mo AREA_OR_POINT=Point",
     ] {
         folder.run(&format!("gdal_create -outsize 2 2 {options} -a_ullr 10 20 12 18 in.tif"));
@@ -79,6 +80,15 @@ fn a_geotiff_keeps_the_crs_and_place_of_its_input() {
             assert_eq!(before[key], after[key]);
         }
     }
+}
+
+#[test]
+fn an_accented_crs_name_does_not_stop_the_output() {
+    let Some(folder) = Folder::with_gdal() else { return };
+    let wkt = r#"GEOGCS["Réseau",DATUM["é",SPHEROID["s",6378000,300]],PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]]"#;
+    folder.run(&format!("gdal_create -outsize 2 2 -a_srs {wkt} -a_ullr 10 20 12 18 in.tif"));
+    write(&folder, "out.tif", CellType::U8, folder.raster("in.tif").georef.as_ref());
+    assert_has(&folder.gdalinfo("out.tif")["coordinateSystem"], "6378000,300");
 }
 
 #[test]
