@@ -44,7 +44,8 @@ impl<'a, T: Viewable> Map<'a, T> {
         let (rows, cols) = (plate.lattice.rows, plate.lattice.cols);
         let (most_rows, most_cols) = room(plate.stage, side);
         // Enlarging to the full size would only make the words small by comparison.
-        let fit = (most_rows / rows).min(most_cols / cols).min((1100 / rows.max(cols)).max(2)).max(1);
+        let fit =
+            (most_rows / rows).min(most_cols / cols).min((1100 / rows.max(cols)).max(2)).max(1);
         // A board need not fill the space once its digits are easy to read.
         let zoom = fit.min((side / 2 / rows.max(cols)).clamp(48, LARGEST_CELL)) as f32;
         let (across, down) = plate.stage.stretch();
