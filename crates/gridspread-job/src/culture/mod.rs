@@ -1,5 +1,6 @@
 //! The culture model as a job: a bare grid to grow, or the judge's cases to answer.
 
+mod contents;
 mod counts;
 mod judge;
 mod run;
@@ -12,8 +13,7 @@ use std::time::Instant;
 
 use gridspread::culture::{Culture, CultureError, DEFAULT_BUDGET, MAX_HOUR};
 use gridspread::{Monitor, Window};
-use gridspread_io::culture::{Case, read_judge};
-use gridspread_io::{self as io, Format, Notation, Raster};
+use gridspread_io::culture::Case;
 
 pub use judge::{Answer, Answers};
 pub use run::CultureRun;
@@ -21,7 +21,8 @@ pub use summary::{ColonySummary, Counts, CultureSummary, Rectangle};
 pub use window::{parse_window, window};
 
 use crate::output::{Outputs, RASTERS, TABLES, VIEWS};
-use crate::{Error, Input, ParseTime, Result, threads};
+use crate::{Error, Input, Result, threads};
+use contents::{Contents, Dish};
 
 /// What to grow, and how far.
 #[derive(Clone, Debug)]
@@ -55,17 +56,6 @@ pub enum Outcome {
     Answers(Answers),
 }
 
-enum Contents<'a> {
-    Dish(Box<Dish<'a>>),
-    Cases(Vec<Case>),
-}
-
-struct Dish<'a> {
-    values: gridspread::Values<'a>,
-    georef: Option<io::Georef>,
-    notation: Notation,
-}
-
 impl<'a> CultureJob<'a> {
     /// A job with the default options.
     pub fn new(input: Input<'a>) -> Self {
@@ -83,49 +73,60 @@ impl<'a> CultureJob<'a> {
     }
 
     /// Reads the input and solves it.
-    pub fn run(mut self, monitor: Monitor) -> Result<Outcome> {
-        self.last_hour()?;
+    pub fn run(self, monitor: Monitor) -> Result<Outcome> {
+        self.check_hours()?;
         let outputs = self.claim_outputs()?;
         let (name, mut warnings) = (self.input.name(), Vec::new());
-        let input = std::mem::replace(&mut self.input, Input::Stdin);
-        let title =
-            input.path().and_then(|path| path.file_name()).map(|it| it.display().to_string());
-        let dish = match (read(input, &mut warnings)?, self.case) {
-            (Contents::Dish(dish), None) => *dish,
+        let (dish, at) = match (contents::read(self.input.view(), &mut warnings)?, self.case) {
+            (Contents::Dish(dish), None) => (*dish, self.at),
             (Contents::Dish(_), Some(_)) => {
                 return Err(Error::usage(format!(
                     "`--case`: {name} is a bare grid, with no cases"
                 )));
             }
-            (Contents::Cases(cases), Some(number)) => self.take_case(&name, cases, number)?,
+            (Contents::Cases(cases), Some(number)) => {
+                let case = take_case(&name, cases, number)?;
+                let at = self.at.or(self.until.is_none().then_some(case.hour));
+                (Dish::of_case(case), at)
+            }
             (Contents::Cases(cases), None) => {
                 self.check_fits_cases(&name)?;
                 let answers = Answers::solve(&name, &cases, self.budget, warnings, monitor)?;
                 return Ok(Outcome::Answers(answers));
             }
         };
+        let run = self.grow(dish, at, outputs, monitor)?;
+        Ok(Outcome::Run(Box::new(CultureRun { warnings, ..run })))
+    }
 
-        let started = Instant::now();
-        let culture = Culture::new(dish.values.view()).until(self.last_hour()?.unwrap_or(MAX_HOUR));
+    fn grow(
+        &self,
+        dish: Dish,
+        at: Option<u64>,
+        outputs: Outputs,
+        monitor: Monitor,
+    ) -> Result<CultureRun> {
+        let (last_hour, started) = (self.until.or(at), Instant::now());
+        let culture = Culture::new(dish.values.view()).until(last_hour.unwrap_or(MAX_HOUR));
         let timeline = culture.budget(self.budget).solve_with(monitor);
-        let timeline = timeline.map_err(|cause| dish.blame(&name, cause))?;
-        Ok(Outcome::Run(Box::new(CultureRun {
+        let timeline = timeline.map_err(|cause| dish.blame(&self.input.name(), cause))?;
+        let file = self.input.path().and_then(|path| path.file_name());
+        Ok(CultureRun {
             solve_seconds: started.elapsed().as_secs_f64(),
-            title: title.map_or("Culture".into(), |file| format!("Culture from {file}")),
-            end: self.last_hour()?.unwrap_or_else(|| run::natural_end(&timeline)),
-            at: self.at,
+            title: file.map_or("Culture".into(), |file| format!("Culture from {}", file.display())),
+            end: last_hour.unwrap_or_else(|| run::natural_end(&timeline)),
+            at,
             window: self.window,
             shape: dish.values.shape(),
             georef: dish.georef,
             threads: threads::count(self.threads),
             timeline,
             outputs,
-            warnings,
-        })))
+            warnings: Vec::new(),
+        })
     }
 
-    /// The last hour that the options ask about, if any.
-    fn last_hour(&self) -> Result<Option<u64>> {
+    fn check_hours(&self) -> Result<()> {
         for (option, hour) in [("--at", self.at), ("--until", self.until)] {
             if let Some(hour) = hour.filter(|&hour| hour > MAX_HOUR) {
                 return Err(Error::usage(format!(
@@ -137,7 +138,7 @@ impl<'a> CultureJob<'a> {
             (Some(at), Some(until)) if at > until => {
                 Err(Error::usage(format!("`--at` {at} is after `--until` {until}")))
             }
-            _ => Ok(self.until.or(self.at)),
+            _ => Ok(()),
         }
     }
 
@@ -146,18 +147,6 @@ impl<'a> CultureJob<'a> {
         outputs.claim("--output", &self.outputs, &[RASTERS, VIEWS])?;
         outputs.claim("--counts", &self.counts, &[TABLES])?;
         Ok(outputs)
-    }
-
-    fn take_case(&mut self, name: &str, cases: Vec<Case>, number: usize) -> Result<Dish<'a>> {
-        let count = cases.len();
-        let case = number.checked_sub(1).and_then(|index| cases.into_iter().nth(index));
-        let case = case.ok_or_else(|| {
-            Error::input(format!("`--case` {number}: the cases of {name} are 1 to {count}"))
-        })?;
-        if self.at.is_none() && self.until.is_none() {
-            self.at = Some(case.hour);
-        }
-        Ok(Dish { values: case.dish.into(), georef: None, notation: Notation::Binary })
     }
 
     fn check_fits_cases(&self, name: &str) -> Result<()> {
@@ -175,60 +164,20 @@ impl<'a> CultureJob<'a> {
     }
 }
 
+fn take_case(name: &str, cases: Vec<Case>, number: usize) -> Result<Case> {
+    let count = cases.len();
+    let case = number.checked_sub(1).and_then(|index| cases.into_iter().nth(index));
+    case.ok_or_else(|| {
+        Error::input(format!("`--case` {number}: the cases of {name} are 1 to {count}"))
+    })
+}
+
 /// The refusal of an option that makes no sense for all of the judge's cases at once.
 pub fn needs_one_dish(name: &str, option: &str) -> Error {
     Error::usage(format!(
         "{name} holds the judge's cases, each with its own hour, but `{option}` is about one dish; \
          choose one with `--case`"
     ))
-}
-
-fn read<'a>(input: Input<'a>, warnings: &mut Vec<String>) -> Result<Contents<'a>> {
-    if let Input::Values(values, georef) = input {
-        return Ok(Contents::Dish(Box::new(Dish { values, georef, notation: Notation::Binary })));
-    }
-    let file = input.open()?;
-    let raster = if matches!(file.format(), Format::Text) {
-        let text = file.text()?;
-        let reading = read_judge(&text, u64::parse_time)?;
-        warnings.extend(reading.warnings);
-        match reading.cases {
-            Some(cases) => return Ok(Contents::Cases(cases)),
-            None => io::read_text_grid(text)?,
-        }
-    } else {
-        io::read_raster(file, None)?
-    };
-    warnings.extend(one_number_warning(&input.name(), &raster));
-    let Raster { values, georef, notation, warnings: more, .. } = raster;
-    warnings.extend(more);
-    Ok(Contents::Dish(Box::new(Dish { values, georef, notation })))
-}
-
-/// A lone `10` is two cells, by the rule for text without separators, but may be meant as one.
-fn one_number_warning(name: &str, raster: &Raster) -> Option<String> {
-    let (rows, cols) = raster.values.shape();
-    let is_short_row = rows == 1 && (2..=4).contains(&cols);
-    if !is_short_row || !matches!(raster.notation, Notation::Characters) {
-        return None;
-    }
-    let digits: String = raster.values.to_grid().as_slice().iter().map(f64::to_string).collect();
-    let vitality = digits.parse::<u64>().ok().filter(|_| !digits.starts_with('0'))?;
-    Some(format!(
-        "{name}: {vitality} is read as {cols} cells, a digit each; \
-         for one cell of that vitality, write `{vitality} 0`"
-    ))
-}
-
-impl Dish<'_> {
-    /// Names the file, and the line and column where they are known.
-    fn blame(&self, name: &str, cause: CultureError) -> Error {
-        let located = match cause {
-            CultureError::Vitality { cell, .. } => self.notation.error_at(cell, cause.to_string()),
-            _ => None,
-        };
-        located.map_or_else(|| solve_error(name, cause), Error::from)
-    }
 }
 
 fn solve_error(place: &str, cause: CultureError) -> Error {

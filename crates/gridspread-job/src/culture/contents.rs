@@ -1,0 +1,72 @@
+//! What an input holds: one dish, or the judge's cases.
+
+use gridspread::Values;
+use gridspread::culture::CultureError;
+use gridspread_io::culture::{Case, read_judge};
+use gridspread_io::{self as io, Format, Georef, Notation, Raster};
+
+use super::solve_error;
+use crate::{Error, Input, ParseTime, Result};
+
+pub(super) enum Contents<'a> {
+    Dish(Box<Dish<'a>>),
+    Cases(Vec<Case>),
+}
+
+pub(super) struct Dish<'a> {
+    pub values: Values<'a>,
+    pub georef: Option<Georef>,
+    notation: Notation,
+}
+
+pub(super) fn read<'a>(input: Input<'a>, warnings: &mut Vec<String>) -> Result<Contents<'a>> {
+    if let Input::Values(values, georef) = input {
+        return Ok(Contents::Dish(Box::new(Dish { values, georef, notation: Notation::Binary })));
+    }
+    let file = input.open()?;
+    let raster = if matches!(file.format(), Format::Text) {
+        let text = file.text()?;
+        let reading = read_judge(&text, u64::parse_time)?;
+        warnings.extend(reading.warnings);
+        match reading.cases {
+            Some(cases) => return Ok(Contents::Cases(cases)),
+            None => io::read_text_grid(text)?,
+        }
+    } else {
+        io::read_raster(file, None)?
+    };
+    warnings.extend(one_number_warning(&input.name(), &raster));
+    let Raster { values, georef, notation, warnings: more, .. } = raster;
+    warnings.extend(more);
+    Ok(Contents::Dish(Box::new(Dish { values, georef, notation })))
+}
+
+/// A lone `10` is two cells, by the rule for text without separators, but may be meant as one.
+fn one_number_warning(name: &str, raster: &Raster) -> Option<String> {
+    let (rows, cols) = raster.values.shape();
+    let is_short_row = rows == 1 && (2..=4).contains(&cols);
+    if !is_short_row || !matches!(raster.notation, Notation::Characters) {
+        return None;
+    }
+    let digits: String = raster.values.to_grid().as_slice().iter().map(f64::to_string).collect();
+    let vitality = digits.parse::<u64>().ok().filter(|_| !digits.starts_with('0'))?;
+    Some(format!(
+        "{name}: {vitality} is read as {cols} cells, a digit each; \
+         for one cell of that vitality, write `{vitality} 0`"
+    ))
+}
+
+impl Dish<'_> {
+    pub fn of_case(case: Case) -> Self {
+        Self { values: case.dish.into(), georef: None, notation: Notation::Binary }
+    }
+
+    /// Names the file, and the line and column where they are known.
+    pub fn blame(&self, name: &str, cause: CultureError) -> Error {
+        let located = match cause {
+            CultureError::Vitality { cell, .. } => self.notation.error_at(cell, cause.to_string()),
+            _ => None,
+        };
+        located.map_or_else(|| solve_error(name, cause), Error::from)
+    }
+}
