@@ -90,6 +90,12 @@ impl Tally {
         self.sums(cell).burns as f64 / self.fires.len().max(1) as f64
     }
 
+    /// The greatest [`probability`](Self::probability) of any cell.
+    pub fn max_probability(&self) -> f64 {
+        let most = self.sums.iter().map(|(_, sums)| sums.burns).max().unwrap_or(0);
+        most as f64 / self.fires.len().max(1) as f64
+    }
+
     /// The mean flame length of the runs that burned the cell, or `None` if none did.
     ///
     /// # Panics
