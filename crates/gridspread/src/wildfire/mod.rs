@@ -18,12 +18,14 @@
 //! # Ok::<(), gridspread::wildfire::WildfireError>(())
 //! ```
 
+mod burn;
 mod conditions;
 mod error;
 mod fuel;
 mod growth;
 mod landscape;
 mod layers;
+mod line;
 mod patches;
 mod probability;
 #[doc(hidden)]

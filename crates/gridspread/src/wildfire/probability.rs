@@ -5,9 +5,10 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use super::burn::{Burn, Seed};
 use super::conditions::Conditions;
 use super::error::{WildfireError, at_most, require};
-use super::growth::{Burn, Seed};
+use super::growth::grow;
 use super::rothermel::flame_length_m;
 use super::solve::no_later;
 use super::tally::mix;
@@ -260,7 +261,7 @@ impl Runner {
         let seed = Seed::new((ignition.0 as f64 + 0.5, ignition.1 as f64 + 0.5), 0.0, 0);
         self.burn.restart(conditions.bed(ignition).map(|_| seed).into_iter().collect());
         let mut travel = Travel::new(&conditions, &mut self.cache);
-        self.burn.grow(&mut travel, no_later(*minutes), monitor)?;
+        grow(&mut self.burn, &mut travel, no_later(*minutes), monitor)?;
         let mut size = FireSize::default();
         self.flames.clear();
         for (cell, reached) in self.burn.burned() {

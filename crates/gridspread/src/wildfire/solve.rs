@@ -1,8 +1,9 @@
 //! Sets up one fire and grows it.
 
+use super::burn::{Burn, Seed};
 use super::conditions::Conditions;
 use super::error::{WildfireError, at_most, require};
-use super::growth::{Burn, Seed};
+use super::growth::grow;
 use super::travel::{MetricCache, Travel};
 use super::{Landscape, Weather, WildfireTimeline};
 use crate::{Cell, Monitor};
@@ -133,7 +134,7 @@ impl<'a> Wildfire<'a> {
         let mut burn = Burn::new(shape, self.refine)?;
         burn.restart(self.seeds(&conditions)?);
         let mut cache = MetricCache::new(shape);
-        burn.grow(&mut Travel::new(&conditions, &mut cache), no_later(self.until), monitor)?;
+        grow(&mut burn, &mut Travel::new(&conditions, &mut cache), no_later(self.until), monitor)?;
         Ok(WildfireTimeline::new(conditions, burn, self.until))
     }
 

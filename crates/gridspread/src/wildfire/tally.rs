@@ -158,7 +158,7 @@ impl Tally {
         let [study, rows, cols, runs] = header.map(u64::from_le_bytes);
         let (fires, cells) = words.split_at_checked(usize::try_from(runs).ok()?.checked_mul(6)?)?;
         let (cells, []) = cells.as_chunks::<3>() else { return None };
-        if sum != u64::from_le_bytes(*checksum) || rows.max(cols) > super::growth::MAX_SIDE {
+        if sum != u64::from_le_bytes(*checksum) || rows.max(cols) > super::burn::MAX_SIDE {
             return None;
         }
         let cell =

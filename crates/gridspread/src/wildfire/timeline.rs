@@ -1,10 +1,10 @@
 //! A grown fire, and the queries on it.
 
 use super::Landscape;
+use super::burn::{Burn, centre};
 use super::conditions::Conditions;
-use super::growth::{Burn, centre};
+use super::line::{Point, UNITS};
 use super::rothermel::flame_length_m;
-use super::travel::{Point, UNITS};
 use crate::{ArrivalField, Cell, Position, Spell, Timeline, Window};
 
 /// The flaming front as it reaches a cell.

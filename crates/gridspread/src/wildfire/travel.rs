@@ -1,14 +1,11 @@
 //! The time that fire takes along a straight line, summed through every cell that it crosses.
-//!
-//! Positions are integers, so that whether a line passes exactly through a corner, or runs exactly
-//! along an edge, is never a matter of rounding.
 
+use super::burn::Seed;
 use super::conditions::{Conditions, Metric};
+use super::line::{Line, Point, UNITS, heading};
 use super::patches::{Patch, Patches};
 use super::sparse::Sparse;
-
-/// The parts into which a cell's side is divided: a multiple of twice every refinement.
-pub(super) const UNITS: i32 = 1680;
+use crate::Cell;
 
 /// A line is given up after this many cells or patches, which bounds the work at a node.
 const MAX_STRETCHES: usize = 24;
@@ -16,13 +13,19 @@ const MAX_STRETCHES: usize = 24;
 /// The number of consecutive periods whose metrics can be held at once.
 const CACHED_PERIODS: usize = 8;
 
-/// (row, column) in [`UNITS`] from the grid's top left corner.
-pub(super) type Point = (i32, i32);
+/// A metric that has been computed. The tag is 0 until then, and afterwards [`tag`].
+type Cached = (Metric, u32);
 
-/// The metrics computed so far, each with its period plus 1.
+/// A patch keeps its metric in its first cell, under a tag that no single cell has.
+#[inline(always)]
+fn tag(period: usize, is_patch: bool) -> u32 {
+    (period as u32 + 1) << 1 | u32::from(is_patch)
+}
+
+/// The metrics computed so far.
 #[derive(Debug)]
 pub(super) struct MetricCache {
-    metrics: Sparse<(Metric, u32)>,
+    metrics: Sparse<Cached>,
     capacity: usize,
 }
 
@@ -40,50 +43,102 @@ pub(super) struct Travel<'a> {
     patches: &'a Patches,
     cache: &'a mut MetricCache,
     shape: (usize, usize),
+    /// The minute from which the wind no longer changes.
+    steady_from: f32,
 }
 
 impl<'a> Travel<'a> {
     pub fn new(conditions: &'a Conditions, cache: &'a mut MetricCache) -> Self {
         cache.metrics.clear();
-        let landscape = &conditions.landscape;
-        Self { conditions, patches: landscape.patches(), cache, shape: landscape.shape() }
+        let (landscape, periods) = (&conditions.landscape, &conditions.periods);
+        let steady_from = periods[..periods.len() - 1].last().map_or(0.0, |period| period.end);
+        Self {
+            conditions,
+            patches: landscape.patches(),
+            cache,
+            shape: landscape.shape(),
+            steady_from,
+        }
+    }
+
+    #[inline(always)]
+    fn on_grid(&self, cell: (i32, i32)) -> Option<Cell> {
+        let (row, col) = (cell.0 as usize, cell.1 as usize);
+        (row < self.shape.0 && col < self.shape.1).then_some((row, col))
+    }
+
+    #[inline(always)]
+    fn slot(&self, (row, col): Cell, period: usize) -> Cell {
+        (period % CACHED_PERIODS * self.shape.0 + row, col)
     }
 
     /// The patch around a cell, which is the cell alone on mixed ground and off the grid.
     #[inline(always)]
     fn patch(&self, cell: (i32, i32)) -> Patch {
-        let (row, col) = (cell.0 as usize, cell.1 as usize);
-        let patch = (row < self.shape.0 && col < self.shape.1).then(|| self.patches.at((row, col)));
-        patch.flatten().copied().unwrap_or(Patch { first: cell, last: cell })
+        let patch = self.on_grid(cell).and_then(|cell| self.patches.at(cell));
+        patch.copied().unwrap_or(Patch { first: cell, last: cell })
+    }
+
+    /// The metric of a cell on mixed ground, if it is at hand.
+    #[inline(always)]
+    fn known(&self, cell: (i32, i32), period: usize) -> Option<&Metric> {
+        let (metric, found) = self.cache.metrics.get(self.slot(self.on_grid(cell)?, period));
+        (*found == tag(period, false)).then_some(metric)
     }
 
     /// The metric of any cell, on the grid or off it.
     #[inline(always)]
     pub fn metric(&mut self, cell: (i32, i32), period: usize) -> Metric {
-        self.cached(self.patch(cell).first, period)
+        self.known(cell, period)
+            .copied()
+            .unwrap_or_else(|| self.metric_in(self.patch(cell), period))
     }
 
     #[inline(always)]
-    fn cached(&mut self, cell: (i32, i32), period: usize) -> Metric {
-        let (row, col) = (cell.0 as usize, cell.1 as usize);
-        if row >= self.shape.0 || col >= self.shape.1 {
-            return Metric::BLOCKED;
-        }
-        let slot = (period % CACHED_PERIODS * self.shape.0 + row, col);
-        match self.cache.metrics.get(slot) {
-            &(metric, tag) if tag as usize == period + 1 => metric,
-            _ => self.compute((row, col), period, slot),
+    fn metric_in(&mut self, patch: Patch, period: usize) -> Metric {
+        let Some(cell) = self.on_grid(patch.first) else { return Metric::BLOCKED };
+        let tag = tag(period, patch.first != patch.last);
+        match self.cache.metrics.get(self.slot(cell, period)) {
+            &(metric, found) if found == tag => metric,
+            _ => self.compute(cell, period, tag),
         }
     }
 
     #[inline(never)]
-    fn compute(&mut self, cell: (usize, usize), period: usize, slot: (usize, usize)) -> Metric {
+    fn compute(&mut self, cell: Cell, period: usize, tag: u32) -> Metric {
         if self.cache.metrics.stored() > self.cache.capacity {
             self.cache.metrics.clear();
         }
-        let metric = self.conditions.metric(cell, period);
-        *self.cache.metrics.get_mut(slot) = (metric, period as u32 + 1);
+        let (metric, slot) = (self.conditions.metric(cell, period), self.slot(cell, period));
+        *self.cache.metrics.get_mut(slot) = (metric, tag);
         metric
+    }
+
+    /// The metrics around a point, in reading order.
+    #[inline(always)]
+    pub fn quadrants(&mut self, (row, col): Point, period: usize) -> [Metric; 4] {
+        let (above, below) = ((row - 1).div_euclid(UNITS), row / UNITS);
+        let (left, right) = ((col - 1).div_euclid(UNITS), col / UNITS);
+        [
+            self.metric((above, left), period),
+            self.metric((above, right), period),
+            self.metric((below, left), period),
+            self.metric((below, right), period),
+        ]
+    }
+
+    /// The metric, if one holds for good on every line from `origin` to the nodes around `point`.
+    #[inline(always)]
+    pub fn open_ground(&mut self, origin: Seed, point: Point) -> Option<Metric> {
+        let patch = *self.patches.at(self.on_grid((point.0 / UNITS, point.1 / UNITS))?)?;
+        let holds = |from: i32, to: i32, first: i32, last: i32| {
+            let (low, high) = (first * UNITS, (last + 1) * UNITS);
+            low <= from && from <= high && low < to
+        };
+        let is_open = origin.start >= self.steady_from
+            && holds(origin.point.0, point.0, patch.first.0, patch.last.0)
+            && holds(origin.point.1, point.1, patch.first.1, patch.last.1);
+        is_open.then(|| self.metric_in(patch, self.conditions.periods.len() - 1))
     }
 
     /// Whether two unburnable cells touch at the top left corner of `cell`.
@@ -105,8 +160,7 @@ impl<'a> Travel<'a> {
         if let Some(before) = self.conditions.periods[..period].last()
             && start < before.end
         {
-            share =
-                (end - before.end) / self.cached(patch.first, period).minutes(heading(from, to));
+            share = (end - before.end) / self.metric_in(patch, period).minutes(heading(from, to));
         }
         if patch.first != patch.last {
             let inside = |from: i32, to: i32, first: i32, last: i32| {
@@ -135,114 +189,69 @@ impl<'a> Travel<'a> {
     /// When fire that leaves `from` at `start` reaches `to` in a straight line, if that is by
     /// `limit`. Along an edge between cells it takes the faster side.
     pub fn arrival(&mut self, from: Point, start: f32, to: Point, limit: f32) -> Option<f32> {
-        let delta = (to.0 - from.0, to.1 - from.1);
-        let heading = heading(from, to);
-        // Progress along the line is counted from 0 to `whole`, and every crossing is an integer.
-        let spans = (i64::from(delta.0.abs().max(1)), i64::from(delta.1.abs().max(1)));
-        let whole = spans.0 * spans.1;
-        let per_unit = 1.0 / whole as f32;
-        let mut rows = Axis::new(from.0, delta.0, spans.1);
-        let mut cols = Axis::new(from.1, delta.1, spans.0);
-        let on_edge = rows.on_edge || cols.on_edge;
-        let (mut time, mut done, mut period) = (start, 0, self.conditions.period_at(start));
+        let mut line = Line::new(from, to);
+        let mut clock = Clock { time: start, period: self.conditions.period_at(start), limit };
         for _ in 0..MAX_STRETCHES {
-            let near = self.patch((rows.cell, cols.cell));
-            let mut exit = whole.min(rows.exit(near.first.0, near.last.0));
-            exit = exit.min(cols.exit(near.first.1, near.last.1));
-            let mut beside = None;
-            if on_edge {
-                let far = self.patch((rows.other_side(), cols.other_side()));
-                exit = exit.min(rows.exit(far.first.0, far.last.0));
-                exit = exit.min(cols.exit(far.first.1, far.last.1));
-                beside = Some(far.first);
-            }
-            let mut share = (exit - done) as f32 * per_unit;
-            loop {
-                let mut minutes = self.cached(near.first, period).minutes(heading);
-                if let Some(beside) = beside {
-                    minutes = minutes.min(self.cached(beside, period).minutes(heading));
-                }
-                let (reached, end) = (time + share * minutes, self.conditions.periods[period].end);
-                if reached <= end.min(limit) {
-                    time = reached;
-                    break;
-                } else if reached.is_nan() || end >= limit {
-                    return None;
-                }
-                share = (share - (end - time) / minutes).max(0.0);
-                (time, period) = (end, period + 1);
-            }
-            if exit == whole {
-                return Some(time);
-            }
-            done = exit;
-            let at_corner = rows.advance(exit) & cols.advance(exit);
-            if at_corner && self.is_pinched((rows.line_behind(), cols.line_behind())) {
+            let at_corner = match self.cross_known_cell(&line, &mut clock) {
+                Some(exit) if exit == line.whole => return Some(clock.time),
+                Some(exit) => line.step(exit),
+                None => match self.cross_patch(&line, &mut clock)? {
+                    exit if exit == line.whole => return Some(clock.time),
+                    exit => line.jump(exit),
+                },
+            };
+            if at_corner && self.is_pinched((line.rows.line_behind(), line.cols.line_behind())) {
                 return None;
             }
         }
         None
     }
-}
 
-/// The move in (rows, columns).
-#[inline(always)]
-fn heading(from: Point, to: Point) -> (f32, f32) {
-    const CELLS_PER_UNIT: f32 = 1.0 / UNITS as f32;
-    ((to.0 - from.0) as f32 * CELLS_PER_UNIT, (to.1 - from.1) as f32 * CELLS_PER_UNIT)
-}
-
-/// A line's progress across the rows, or across the columns.
-struct Axis {
-    cell: i32,
-    step: i32,
-    /// The progress at which the line leaves `cell`.
-    next: i64,
-    /// The progress that one whole cell takes.
-    stride: i64,
-    /// Whether the line runs along the boundary between `cell` and the one before.
-    on_edge: bool,
-}
-
-impl Axis {
+    /// The common case of [`Self::cross_patch`]: one cell, in one wind, whose metric is at hand.
     #[inline(always)]
-    fn new(from: i32, delta: i32, progress_per_unit: i64) -> Self {
-        let cell = (from - i32::from(delta < 0)) / UNITS;
-        let within = from - cell * UNITS;
-        let distance = if delta < 0 { within } else { UNITS - within };
-        Self {
-            cell,
-            step: delta.signum(),
-            next: if delta == 0 { i64::MAX / 2 } else { i64::from(distance) * progress_per_unit },
-            stride: i64::from(UNITS) * progress_per_unit,
-            on_edge: delta == 0 && within == 0,
+    fn cross_known_cell(&self, line: &Line, clock: &mut Clock) -> Option<i64> {
+        let metric = self.known(line.cell(), clock.period).filter(|_| !line.on_edge())?;
+        let exit = line.whole.min(line.rows.next).min(line.cols.next);
+        let reached = clock.time + line.share_to(exit) * metric.minutes(line.heading);
+        let in_time =
+            reached <= clock.limit && reached <= self.conditions.periods[clock.period].end;
+        in_time.then(|| {
+            clock.time = reached;
+            exit
+        })
+    }
+
+    /// Runs the clock across the cell or patch that the line is in, through any change of wind.
+    /// Gives the line's progress at its exit, or `None` if it is blocked or too late.
+    #[inline(always)]
+    fn cross_patch(&mut self, line: &Line, clock: &mut Clock) -> Option<i64> {
+        let near = self.patch(line.cell());
+        let far =
+            line.on_edge().then(|| self.patch((line.rows.other_side(), line.cols.other_side())));
+        let exit = line.exit(near).min(far.map_or(line.whole, |far| line.exit(far)));
+        let mut share = line.share_to(exit);
+        loop {
+            let mut minutes = self.metric_in(near, clock.period).minutes(line.heading);
+            if let Some(far) = far {
+                minutes = minutes.min(self.metric_in(far, clock.period).minutes(line.heading));
+            }
+            let (reached, end) =
+                (clock.time + share * minutes, self.conditions.periods[clock.period].end);
+            if reached <= end.min(clock.limit) {
+                clock.time = reached;
+                return Some(exit);
+            } else if reached.is_nan() || clock.limit.is_nan() || end >= clock.limit {
+                return None;
+            }
+            share = (share - (end - clock.time) / minutes).max(0.0);
+            (clock.time, clock.period) = (end, clock.period + 1);
         }
     }
+}
 
-    #[inline(always)]
-    fn other_side(&self) -> i32 {
-        self.cell - i32::from(self.on_edge)
-    }
-
-    /// The progress at which the line leaves the cells from `first` to `last`.
-    #[inline(always)]
-    fn exit(&self, first: i32, last: i32) -> i64 {
-        let cells = if self.step < 0 { self.cell - first } else { last - self.cell };
-        self.next + i64::from(cells) * self.stride
-    }
-
-    /// Moves on to `progress`, and says whether that lies on a boundary between cells.
-    #[inline(always)]
-    fn advance(&mut self, progress: i64) -> bool {
-        let past = progress - self.next;
-        let cells = if past <= 0 { i64::from(past == 0) } else { past / self.stride + 1 };
-        self.cell += self.step * cells as i32;
-        self.next += self.stride * cells;
-        self.on_edge | (self.next - self.stride == progress)
-    }
-
-    /// The boundary that was last crossed, numbered as the cell below it or to its right.
-    fn line_behind(&self) -> i32 {
-        self.cell + i32::from(self.step < 0)
-    }
+struct Clock {
+    time: f32,
+    period: usize,
+    /// The time after which the line is of no use.
+    limit: f32,
 }
