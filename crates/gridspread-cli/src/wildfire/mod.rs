@@ -217,7 +217,8 @@ pub fn run(mut args: Args, console: &mut Console) -> Result<()> {
     };
 
     if let Some(study) = args.study.study()? {
-        let run = console.with_progress("Burning", |monitor| job.burn_probability(study, monitor))?;
+        let run =
+            console.with_progress("Burning", |monitor| job.burn_probability(study, monitor))?;
         console.warn(run.setting.warnings());
         run.save_files(options.dtype)?;
         return print(&run.summary(), json, console);
@@ -238,7 +239,11 @@ pub fn run(mut args: Args, console: &mut Console) -> Result<()> {
     print(&run.summary(&options)?, json, console)
 }
 
-fn print(summary: &(impl Display + serde::Serialize), json: bool, console: &mut Console) -> Result<()> {
+fn print(
+    summary: &(impl Display + serde::Serialize),
+    json: bool,
+    console: &mut Console,
+) -> Result<()> {
     if json { console.json(summary) } else { Ok(write!(console, "{summary}")?) }
 }
 

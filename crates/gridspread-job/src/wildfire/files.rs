@@ -45,7 +45,9 @@ impl WildfireFiles {
             ("--sizes", &self.sizes, &[TABLES]),
             ("--save-runs", &self.save_runs, RUNS),
         ];
-        let single = single.into_iter().filter_map(|(option, path, kinds)| Some((option, path.as_ref()?, kinds)));
+        let single = single
+            .into_iter()
+            .filter_map(|(option, path, kinds)| Some((option, path.as_ref()?, kinds)));
         self.output.iter().map(|path| ("--output", path, OUTPUTS)).chain(single).collect()
     }
 
@@ -89,9 +91,14 @@ impl Setting<'_> {
     }
 
     /// A map of `value` for the views, on which cells of 0 are left clear.
-    pub(super) fn picture(&self, legend: Legend, value: impl Fn(Cell) -> f64) -> (views::Layer<'static>, Scene<'_>) {
+    pub(super) fn picture(
+        &self,
+        legend: Legend,
+        value: impl Fn(Cell) -> f64,
+    ) -> (views::Layer<'static>, Scene<'_>) {
         let (rows, cols) = self.site.map.shape;
-        let shown = |cell| Some(value(cell) as f32).filter(|&value| value > 0.0).unwrap_or(f32::NAN);
+        let shown =
+            |cell| Some(value(cell) as f32).filter(|&value| value > 0.0).unwrap_or(f32::NAN);
         let scene = Scene {
             title: format!("{} on {}", legend.quantity, self.site.map.short_name()),
             quantity: legend.quantity.into(),

@@ -25,7 +25,9 @@ impl<'a> WildfireJob<'a> {
     /// Grows one fire.
     pub fn run(self, monitor: Monitor) -> Result<WildfireRun<'a>> {
         if self.spread.sources.is_empty() {
-            return Err(Error::usage("a fire needs an ignition: give `--from`, `--from-xy` or `--from-lonlat`"));
+            return Err(Error::usage(
+                "a fire needs an ignition: give `--from`, `--from-xy` or `--from-lonlat`",
+            ));
         }
         self.files.refuse_study()?;
         let outputs = self.check(&[])?;
@@ -41,9 +43,10 @@ impl<'a> WildfireJob<'a> {
         let fire = ignitions.fold(Wildfire::new(&setting.landscape, &weather), Wildfire::ignition);
         let fire = fire.refine(refine).until(site.until.unwrap_or(f64::INFINITY));
         let timeline = fire.solve_with(monitor).map_err(|error| match error {
-            WildfireError::IgnitionUnburnable { .. } => {
-                Error::input(format!("{}: {error}; `--snap` moves it to the nearest cell that burns", site.map.name))
-            }
+            WildfireError::IgnitionUnburnable { .. } => Error::input(format!(
+                "{}: {error}; `--snap` moves it to the nearest cell that burns",
+                site.map.name
+            )),
             _ => explain(error, &site.map.name),
         })?;
         site.solve_seconds = started.elapsed().as_secs_f64();
@@ -109,17 +112,27 @@ impl WildfireRun<'_> {
     pub fn area_over_time(&self, levels: &[f64]) -> Result<Vec<AreaAt>> {
         let (minutes, hectares) = (self.levels(levels)?, self.setting.landscape.cell_hectares());
         let reached = self.timeline.cells_reached_by(&minutes);
-        let area = |(minute, cells)| AreaAt { minute, cells, hectares: super::summary::area(cells, hectares) };
+        let area = |(minute, cells)| AreaAt {
+            minute,
+            cells,
+            hectares: super::summary::area(cells, hectares),
+        };
         Ok(minutes.into_iter().zip(reached).map(area).collect())
     }
 
     /// Writes [`area_over_time`](Self::area_over_time) as CSV.
     pub fn save_area(&self, path: &Path, levels: &[f64]) -> Result<()> {
         let fields = |area: AreaAt| {
-            vec![Field::Number(area.minute), Field::Integer(area.cells.into()), Field::Number(area.hectares)]
+            vec![
+                Field::Number(area.minute),
+                Field::Integer(area.cells.into()),
+                Field::Number(area.hectares),
+            ]
         };
         let rows = self.area_over_time(levels)?.into_iter().map(fields);
-        self.site().write("--area", path, &[TABLES], || Ok(write_csv(path, &["minute", "cells", "hectares"], rows)?))
+        self.site().write("--area", path, &[TABLES], || {
+            Ok(write_csv(path, &["minute", "cells", "hectares"], rows)?)
+        })
     }
 
     /// Writes the job's files.
@@ -127,7 +140,9 @@ impl WildfireRun<'_> {
         self.files.output.iter().try_for_each(|path| self.save(path, options, monitor))?;
         self.files.nearest.iter().try_for_each(|path| self.save_nearest(path))?;
         self.files.area.iter().try_for_each(|path| self.save_area(path, &options.levels))?;
-        self.files.quantities().try_for_each(|(quantity, path)| self.save_map(quantity, path, options.dtype))
+        self.files
+            .quantities()
+            .try_for_each(|(quantity, path)| self.save_map(quantity, path, options.dtype))
     }
 
     /// The summary, with the counts of each phase at `options.at` or else at the end.
@@ -140,7 +155,10 @@ impl WildfireRun<'_> {
         Ok(WildfireSummary {
             map: self.setting.summary(),
             burned_cells: size.burned_cells,
-            burned_hectares: super::summary::area(size.burned_cells, self.setting.landscape.cell_hectares()),
+            burned_hectares: super::summary::area(
+                size.burned_cells,
+                self.setting.landscape.cell_hectares(),
+            ),
             fires_at_edge: size.reached_edge.into(),
             crown_share: self.setting.crown_share(size.crown_cells, size.burned_cells),
             at,
@@ -187,19 +205,33 @@ impl SpreadRun for WildfireRun<'_> {
     }
 
     fn levels(&self, levels: &[f64]) -> Result<Vec<f64>> {
-        if levels.is_empty() { Ok(self.hours()) } else { levels_or_round(levels, 0.0, self.site().until) }
+        if levels.is_empty() {
+            Ok(self.hours())
+        } else {
+            levels_or_round(levels, 0.0, self.site().until)
+        }
     }
 
     fn scene(&self, options: &SaveOptions, _: Monitor) -> Result<Scene<'_>> {
         let (site, mut levels) = (self.site(), self.levels(&options.levels)?);
         if options.levels.is_empty() && levels.len() > MAX_DRAWN_HOURS {
-            levels = levels.iter().copied().skip(levels.len() / MAX_DRAWN_HOURS).step_by(levels.len() / MAX_DRAWN_HOURS + 1).collect();
+            levels = levels
+                .iter()
+                .copied()
+                .skip(levels.len() / MAX_DRAWN_HOURS)
+                .step_by(levels.len() / MAX_DRAWN_HOURS + 1)
+                .collect();
         }
         Ok(Scene {
             title: format!("Wildfire on {}", site.map.short_name()),
             unit: self.unit().into(),
             cause_name: "ignition".into(),
-            cause_names: site.sources.places.iter().map(|place| place.label.text().into()).collect(),
+            cause_names: site
+                .sources
+                .places
+                .iter()
+                .map(|place| place.label.text().into())
+                .collect(),
             marker_names: ["ignition", "target"],
             sources: spread::markers(&site.sources),
             levels,

@@ -94,24 +94,30 @@ impl HeadRun<'_> {
 
     /// A picture of one quantity.
     pub fn png(&self, quantity: Quantity) -> Vec<u8> {
-        let (layer, scene) = self.setting.picture(quantity.legend(), |cell| self.value(quantity, cell));
+        let (layer, scene) =
+            self.setting.picture(quantity.legend(), |cell| self.value(quantity, cell));
         views::png(&layer, &scene, None)
     }
 
     /// Writes the job's files.
     pub fn save_files(&self, dtype: Dtype) -> Result<()> {
-        self.files.quantities().try_for_each(|(quantity, path)| self.save_map(quantity, path, dtype))
+        self.files
+            .quantities()
+            .try_for_each(|(quantity, path)| self.save_map(quantity, path, dtype))
     }
 
     pub fn summary(&self) -> Result<HeadSummary> {
         let (started, (rows, cols)) = (Instant::now(), self.setting.site.map.shape);
         let of_row = |row| {
             let heads = (0..cols).filter_map(|col| self.head.at((row, col)));
-            heads.map(|head| (1, head.rate_m_per_min, head.flame_length_m)).fold((0, 0.0, 0.0), merge)
+            heads
+                .map(|head| (1, head.rate_m_per_min, head.flame_length_m))
+                .fold((0, 0.0, 0.0), merge)
         };
-        let (burnable_cells, max_head_rate, max_flame_length) = threads::install(self.setting.site.threads, || {
-            Ok((0..rows).into_par_iter().map(of_row).reduce(|| (0, 0.0, 0.0), merge))
-        })?;
+        let (burnable_cells, max_head_rate, max_flame_length) =
+            threads::install(self.setting.site.threads, || {
+                Ok((0..rows).into_par_iter().map(of_row).reduce(|| (0, 0.0, 0.0), merge))
+            })?;
         Ok(HeadSummary {
             map: self.setting.summary(),
             burned_cells: 0,

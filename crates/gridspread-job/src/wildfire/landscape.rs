@@ -93,7 +93,10 @@ impl<'a> WildfireJob<'a> {
     /// Reads the landscape, and gives it with the ignitions, which are not yet placed.
     pub(super) fn open(self, outputs: Outputs) -> Result<(Setting<'a>, Vec<Places<'a>>)> {
         let mut options = self.landscape;
-        let custom = options.fuel_models.as_ref().map(|input| Ok::<_, Error>(io::read_fuel_models(input.text()?)?));
+        let custom = options
+            .fuel_models
+            .as_ref()
+            .map(|input| Ok::<_, Error>(io::read_fuel_models(input.text()?)?));
         let custom = custom.transpose()?.unwrap_or_default();
         let (bands, mut read) = (std::mem::take(&mut options.further_bands), None);
         let Opened { values: fuel, closed, sources, mut site } =
@@ -108,9 +111,11 @@ impl<'a> WildfireJob<'a> {
             site.warnings.extend(dem.warnings);
             (read.elevation, read.slope, read.aspect) = (Some(dem.values), None, None);
         }
-        let size = options.cell_size.map_or_else(|| cell_metres(&mut site, read.metres_per_unit), Ok)?;
+        let size =
+            options.cell_size.map_or_else(|| cell_metres(&mut site, read.metres_per_unit), Ok)?;
         let (south_up, true_north) = orientation(&site.map, options.north);
-        let layers = Layers::new(fuel.view(), size.0, size.1).south_up(south_up).true_north(true_north);
+        let layers =
+            Layers::new(fuel.view(), size.0, size.1).south_up(south_up).true_north(true_north);
         let layers = stack(layers.fuel_models(custom.clone()), &read, &mut site)?;
         let mut landscape = layers.build().map_err(|error| explain(error, &site.map.name))?;
         for input in &options.treatments {
@@ -118,25 +123,38 @@ impl<'a> WildfireJob<'a> {
         }
         if let Some(closed) = closed {
             let cells = closed.indexed().filter(|(_, closed)| **closed).map(|(cell, _)| cell);
-            landscape.treat(cells, Treatment::FIREBREAK).map_err(|error| explain(error, &site.map.name))?;
+            landscape
+                .treat(cells, Treatment::FIREBREAK)
+                .map_err(|error| explain(error, &site.map.name))?;
         }
         let has_crowns = read.canopy_cover.is_some() && read.canopy_base_height.is_some();
-        Ok((Setting { landscape, site, true_north, fuel, has_crowns, elevation: read.elevation }, sources))
+        Ok((
+            Setting { landscape, site, true_north, fuel, has_crowns, elevation: read.elevation },
+            sources,
+        ))
     }
 }
 
 /// The fuel layer on its map, and the other layers.
-fn load<'a>(input: Input<'a>, further_bands: Vec<Values<'a>>, how: &ReadOptions) -> Result<(Layer<'a>, LandscapeLayers<'a>)> {
+fn load<'a>(
+    input: Input<'a>,
+    further_bands: Vec<Values<'a>>,
+    how: &ReadOptions,
+) -> Result<(Layer<'a>, LandscapeLayers<'a>)> {
     let (name, crs) = (input.name(), how.parse_crs()?);
     let mut read = match input {
-        Input::Values(first, georef) => {
-            LandscapeLayers::from_bands(&name, [first].into_iter().chain(further_bands).collect(), georef)?
-        }
+        Input::Values(first, georef) => LandscapeLayers::from_bands(
+            &name,
+            [first].into_iter().chain(further_bands).collect(),
+            georef,
+        )?,
         Input::Path(path) if path.is_dir() => io::read_layer_folder(&path)?,
         file => io::read_landscape(file.open()?)?,
     };
     let values = std::mem::replace(&mut read.fuel, Grid::filled(1, 1, 0_u8).into());
-    let name = Some(name.trim_end_matches(std::path::is_separator)).filter(|name| !name.is_empty()).unwrap_or(&name);
+    let name = Some(name.trim_end_matches(std::path::is_separator))
+        .filter(|name| !name.is_empty())
+        .unwrap_or(&name);
     let mut map = Map::new(name.into(), values.shape(), read.georef.take());
     if let Some(crs) = crs {
         map.override_crs(crs)?;
@@ -146,17 +164,29 @@ fn load<'a>(input: Input<'a>, further_bands: Vec<Values<'a>>, how: &ReadOptions)
 }
 
 /// Adds the terrain and the canopy.
-fn stack<'v>(mut layers: Layers<'v>, read: &'v LandscapeLayers, site: &mut Site) -> Result<Layers<'v>> {
+fn stack<'v>(
+    mut layers: Layers<'v>,
+    read: &'v LandscapeLayers,
+    site: &mut Site,
+) -> Result<Layers<'v>> {
     let name = &site.map.name;
     layers = match (&read.slope, &read.aspect, &read.elevation) {
-        (Some((slope, unit)), Some(aspect), _) => layers.slope_and_aspect(slope.view(), *unit, aspect.view()),
+        (Some((slope, unit)), Some(aspect), _) => {
+            layers.slope_and_aspect(slope.view(), *unit, aspect.view())
+        }
         (_, _, Some(elevation)) => layers.elevation(elevation.view(), 1.0),
         (None, None, None) => layers,
-        _ => return Err(Error::input(format!("{name}: slope and aspect are needed together, or else elevation"))),
+        _ => {
+            return Err(Error::input(format!(
+                "{name}: slope and aspect are needed together, or else elevation"
+            )));
+        }
     };
     let Some(cover) = &read.canopy_cover else {
         if read.canopy_height.is_some() {
-            site.warnings.push(format!("{name}: has no canopy cover, so no fuel is sheltered from the wind"));
+            site.warnings.push(format!(
+                "{name}: has no canopy cover, so no fuel is sheltered from the wind"
+            ));
         }
         return Ok(layers);
     };
@@ -167,7 +197,8 @@ fn stack<'v>(mut layers: Layers<'v>, read: &'v LandscapeLayers, site: &mut Site)
     Ok(match &read.canopy_height {
         Some((height, unit)) => layers.canopy_height(height.view(), *unit),
         None => {
-            site.warnings.push(format!("{name}: has no canopy height, so {USUAL_CANOPY_M} m is assumed"));
+            site.warnings
+                .push(format!("{name}: has no canopy height, so {USUAL_CANOPY_M} m is assumed"));
             layers.canopy_height(Grid::filled(cover.rows(), cover.cols(), USUAL_CANOPY_M), 1.0)
         }
     })
@@ -205,9 +236,9 @@ fn orientation(map: &Map, north: North) -> (bool, f64) {
     let Some(georef) = &map.georef else { return (false, 0.0) };
     let south_up = georef.transform.is_mirrored();
     let from_up = georef.convergence(map.shape.0 as f64 / 2.0, map.shape.1 as f64 / 2.0);
-    let bearing = from_up.filter(|_| north == North::True).map(|from_up| {
-        if south_up { 180.0_f64.copysign(from_up) - from_up } else { from_up }
-    });
+    let bearing = from_up
+        .filter(|_| north == North::True)
+        .map(|from_up| if south_up { 180.0_f64.copysign(from_up) - from_up } else { from_up });
     (south_up, bearing.unwrap_or(0.0))
 }
 
@@ -220,7 +251,9 @@ impl Setting<'_> {
     pub(super) fn scene(&self) -> Scene<'_> {
         let ground = |position| {
             let cell = Window::of_shape(self.site.map.shape).locate(position);
-            let fuel = cell.and_then(|cell| self.landscape.fuel(cell)).filter(|fuel| FuelModel::burns(fuel));
+            let fuel = cell
+                .and_then(|cell| self.landscape.fuel(cell))
+                .filter(|fuel| FuelModel::burns(fuel));
             fuel.map_or(views::Ground::Barrier, |fuel| views::Ground::Value(fuel.number.into()))
         };
         Scene {

@@ -46,7 +46,10 @@ impl<'a> WildfireJob<'a> {
     /// Checks the options and the files to write, given `other` inputs.
     fn check(&self, other: &[&Input<'a>]) -> Result<Outputs> {
         if !(1..=8).contains(&self.refine) {
-            return Err(Error::usage(format!("`--refine` must be from 1 to 8, not {}", self.refine)));
+            return Err(Error::usage(format!(
+                "`--refine` must be from 1 to 8, not {}",
+                self.refine
+            )));
         }
         if self.spread.read.band.is_some() {
             return Err(Error::usage("`--band` does not apply: a landscape uses all its bands"));

@@ -20,8 +20,10 @@ use crate::map::save::Dtype;
 use crate::output::TABLES;
 use crate::{Error, Input, Result, views};
 
-const PROBABILITY: Legend = Legend { option: "--probability", quantity: "Burn probability", unit: "" };
-const MEAN_FLAME: Legend = Legend { option: "--flame-length", quantity: "Mean flame length", unit: "m" };
+const PROBABILITY: Legend =
+    Legend { option: "--probability", quantity: "Burn probability", unit: "" };
+const MEAN_FLAME: Legend =
+    Legend { option: "--flame-length", quantity: "Mean flame length", unit: "m" };
 
 /// Runs that were computed elsewhere.
 #[derive(Clone, Debug)]
@@ -68,7 +70,11 @@ enum Weathers {
 
 impl<'a> WildfireJob<'a> {
     /// Burns the study's runs, and merges in any others.
-    pub fn burn_probability(self, study: Study<'a>, monitor: Monitor) -> Result<ProbabilityRun<'a>> {
+    pub fn burn_probability(
+        self,
+        study: Study<'a>,
+        monitor: Monitor,
+    ) -> Result<ProbabilityRun<'a>> {
         self.check_study(&study)?;
         let outputs = self.check(&study.inputs())?;
         let (weathers, refine, files) = (self.weathers(&study)?, self.refine, self.files.clone());
@@ -79,11 +85,15 @@ impl<'a> WildfireJob<'a> {
             Weathers::One(forecast, minutes) => {
                 let weather = forecast.over(landscape)?;
                 let head = landscape.head_fire(&weather);
-                let only = Scenario::new(1.0, weather, minutes).map_err(|error| Error::usage(format!("`--until`: {error}")))?;
+                let only = Scenario::new(1.0, weather, minutes)
+                    .map_err(|error| Error::usage(format!("`--until`: {error}")))?;
                 (vec![only], vec![None], Some(head))
             }
         };
-        let mut model = BurnProbability::new(landscape, &scenarios).seed(study.seed).refine(refine).threads(site.threads);
+        let mut model = BurnProbability::new(landscape, &scenarios)
+            .seed(study.seed)
+            .refine(refine)
+            .threads(site.threads);
         let mut at_fault = site.map.name.clone();
         if let Some(input) = study.ignition_weights {
             let weights = site.map.load_aligned(input)?;
@@ -97,19 +107,30 @@ impl<'a> WildfireJob<'a> {
             })
         };
         // Merging first finds a file of another study before any work is spent.
-        let earlier = if study.merge.is_empty() { None } else { Some(merged(solve(0..0)?, &study.merge, &study.runs)?) };
+        let earlier = if study.merge.is_empty() {
+            None
+        } else {
+            Some(merged(solve(0..0)?, &study.merge, &study.runs)?)
+        };
         let started = Instant::now();
         let mut tally = solve(study.runs)?;
-        earlier.iter().try_for_each(|earlier| tally.merge(earlier)).map_err(|error| explain(error, "`--merge`"))?;
+        earlier
+            .iter()
+            .try_for_each(|earlier| tally.merge(earlier))
+            .map_err(|error| explain(error, "`--merge`"))?;
         site.solve_seconds = started.elapsed().as_secs_f64();
         Ok(ProbabilityRun { setting, tally, seed: study.seed, names, head, files })
     }
 
     fn check_study(&self, study: &Study) -> Result<()> {
         let of_one_fire = ["--output", "--nearest", "--area", "--intensity"];
-        self.files.refuse(&of_one_fire, "describes one fire, so it cannot go with `--runs`; see `--probability`")?;
+        self.files.refuse(
+            &of_one_fire,
+            "describes one fire, so it cannot go with `--runs`; see `--probability`",
+        )?;
         let weather = &self.weather;
-        let has_weather = weather.moisture.is_some() || weather.wind.is_some() || weather.periods.is_some();
+        let has_weather =
+            weather.moisture.is_some() || weather.wind.is_some() || weather.periods.is_some();
         let refusal = if study.runs.is_empty() && study.merge.is_empty() {
             "`--runs` must be 1 or more"
         } else if !self.spread.sources.is_empty() {
@@ -133,8 +154,11 @@ impl<'a> WildfireJob<'a> {
             return Ok(Weathers::One(forecast, self.spread.until.unwrap_or_default()));
         };
         let rows = read_scenarios(input.text()?)?;
-        let scenarios = rows.iter().map(|row| Scenario::new(row.weight, self.weather.steady(row.moisture, row.wind), row.minutes));
-        let scenarios = scenarios.collect::<Result<_, _>>().map_err(|error| explain(error, &input.name()))?;
+        let scenarios = rows.iter().map(|row| {
+            Scenario::new(row.weight, self.weather.steady(row.moisture, row.wind), row.minutes)
+        });
+        let scenarios =
+            scenarios.collect::<Result<_, _>>().map_err(|error| explain(error, &input.name()))?;
         Ok(Weathers::Table(scenarios, rows.into_iter().map(|row| row.name).collect()))
     }
 }
@@ -146,7 +170,8 @@ fn merged(mut tally: Tally, others: &[Runs], to_burn: &Range<u64>) -> Result<Tal
             Runs::File(input) => (input.name(), Tally::from_bytes(&input.open()?.bytes()?)),
             Runs::Bytes(bytes) => ("`--merge`".into(), Tally::from_bytes(bytes)),
         };
-        let add = |other: Tally| match other.fires().iter().find(|fire| to_burn.contains(&fire.run)) {
+        let add = |other: Tally| match other.fires().iter().find(|fire| to_burn.contains(&fire.run))
+        {
             Some(fire) => Err(WildfireError::RepeatedRun(fire.run)),
             None => tally.merge(&other),
         };
@@ -201,39 +226,55 @@ impl ProbabilityRun<'_> {
 
     /// The columns of [`sizes`](Self::sizes).
     pub const SIZE_COLUMNS: [&'static str; 11] = [
-        "run", "row", "col", "x", "y", "scenario", "scenario_name", "burned_cells", "burned_hectares", "crown_cells", "reached_edge",
+        "run",
+        "row",
+        "col",
+        "x",
+        "y",
+        "scenario",
+        "scenario_name",
+        "burned_cells",
+        "burned_hectares",
+        "crown_cells",
+        "reached_edge",
     ];
 
     /// A row for each run. Scenarios are numbered from 1.
     pub fn sizes(&self) -> impl Iterator<Item = Vec<Field>> {
         let hectares = self.setting.landscape.cell_hectares();
-        self.tally.fires().iter().map(move |&FireRecord { run, ignition, scenario, size, .. }| {
-            let (x, y) = self.setting.site.map.xy(centre(ignition));
-            vec![
-                Field::Integer(run.into()),
-                Field::Integer(ignition.0 as u128),
-                Field::Integer(ignition.1 as u128),
-                Field::Number(x),
-                Field::Number(y),
-                Field::Integer(scenario as u128 + 1),
-                self.names.get(scenario).cloned().flatten().map_or(Field::Empty, Field::Text),
-                Field::Integer(size.burned_cells.into()),
-                Field::Number(area(size.burned_cells, hectares)),
-                Field::Integer(size.crown_cells.into()),
-                Field::Integer(size.reached_edge.into()),
-            ]
-        })
+        self.tally.fires().iter().map(
+            move |&FireRecord { run, ignition, scenario, size, .. }| {
+                let (x, y) = self.setting.site.map.xy(centre(ignition));
+                vec![
+                    Field::Integer(run.into()),
+                    Field::Integer(ignition.0 as u128),
+                    Field::Integer(ignition.1 as u128),
+                    Field::Number(x),
+                    Field::Number(y),
+                    Field::Integer(scenario as u128 + 1),
+                    self.names.get(scenario).cloned().flatten().map_or(Field::Empty, Field::Text),
+                    Field::Integer(size.burned_cells.into()),
+                    Field::Number(area(size.burned_cells, hectares)),
+                    Field::Integer(size.crown_cells.into()),
+                    Field::Integer(size.reached_edge.into()),
+                ]
+            },
+        )
     }
 
     /// Writes [`sizes`](Self::sizes) as CSV.
     pub fn save_sizes(&self, path: &Path) -> Result<()> {
-        self.setting.site.write("--sizes", path, &[TABLES], || Ok(write_csv(path, &Self::SIZE_COLUMNS, self.sizes())?))
+        self.setting.site.write("--sizes", path, &[TABLES], || {
+            Ok(write_csv(path, &Self::SIZE_COLUMNS, self.sizes())?)
+        })
     }
 
     /// Writes the tally, for [`Study::merge`].
     pub fn save_runs(&self, path: &Path) -> Result<()> {
         let bytes = self.tally.to_bytes();
-        self.setting.site.write("--save-runs", path, RUNS, || Ok(write_atomic(path, |out| out.write_all(&bytes))?))
+        self.setting.site.write("--save-runs", path, RUNS, || {
+            Ok(write_atomic(path, |out| out.write_all(&bytes))?)
+        })
     }
 
     /// Writes the job's files.
@@ -256,7 +297,8 @@ impl ProbabilityRun<'_> {
         let mut sizes: Vec<u64> = fires.iter().map(|fire| fire.size.burned_cells).collect();
         sizes.sort_unstable();
         let ranked = |index: usize| sizes.get(index).map_or(0.0, |&cells| hectares(cells));
-        let (burned_cells, last) = (total(|fire| fire.size.burned_cells), sizes.len().saturating_sub(1));
+        let (burned_cells, last) =
+            (total(|fire| fire.size.burned_cells), sizes.len().saturating_sub(1));
         ProbabilitySummary {
             map: setting.summary(),
             runs: fires.len() as u64,

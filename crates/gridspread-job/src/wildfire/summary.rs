@@ -100,9 +100,12 @@ impl fmt::Display for WildfireSummary {
         write_crown_share(f, self.crown_share)?;
         let areas = &self.area_over_time;
         let step = areas.len().div_ceil(MAX_ROWS);
-        let shown = (1..).zip(areas).filter(|(number, _)| number % step == 0 || *number == areas.len());
+        let shown =
+            (1..).zip(areas).filter(|(number, _)| number % step == 0 || *number == areas.len());
         let mut rows = vec![vec!["Minute".into(), "Hectares".into()]];
-        rows.extend(shown.map(|(_, area)| vec![rounded(area.minute), format!("{:.2}", area.hectares)]));
+        rows.extend(
+            shown.map(|(_, area)| vec![rounded(area.minute), format!("{:.2}", area.hectares)]),
+        );
         write_table(f, &rows)
     }
 }
@@ -156,7 +159,14 @@ pub struct ProbabilitySummary {
 
 impl fmt::Display for ProbabilitySummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { runs, seed, mean_hectares: mean, median_hectares: median, max_hectares: max, .. } = self;
+        let Self {
+            runs,
+            seed,
+            mean_hectares: mean,
+            median_hectares: median,
+            max_hectares: max,
+            ..
+        } = self;
         writeln!(f, "{}Runs: {runs}, with seed {seed}", self.map)?;
         writeln!(f, "Fire size: mean {mean:.1} ha, median {median:.1} ha, largest {max:.1} ha")?;
         writeln!(f, "Highest burn probability: {}", rounded(self.max_probability))?;

@@ -21,7 +21,8 @@ pub(super) fn apply(
     let mut missed = Vec::new();
     for (feature, shape) in shapes::read(input, &site.map)? {
         let origin = format!("{}, {}", input.name(), feature.origin);
-        let plan = Plan::read(&feature, custom).map_err(|why| Error::input(format!("{origin}: {why}")))?;
+        let plan =
+            Plan::read(&feature, custom).map_err(|why| Error::input(format!("{origin}: {why}")))?;
         let cells = plan.cells(&shape, site.map.shape, cell_metres);
         if cells.is_empty() {
             missed.push(origin.clone());
@@ -29,7 +30,11 @@ pub(super) fn apply(
         landscape.treat(cells, plan.treatment).map_err(|error| explain(error, &origin))?;
     }
     if let Some(first) = missed.first() {
-        let others = if missed.len() > 1 { format!(" (and {} more)", missed.len() - 1) } else { String::new() };
+        let others = if missed.len() > 1 {
+            format!(" (and {} more)", missed.len() - 1)
+        } else {
+            String::new()
+        };
         site.warnings.push(format!("{first}{others}: covers no cell of {}", site.map.name));
     }
     Ok(())
@@ -44,7 +49,10 @@ struct Plan {
 
 impl Plan {
     fn read(feature: &Place, custom: &[FuelModel]) -> Result<Self, String> {
-        let fuel = feature.property(&["fuel", "fuel model"]).map(|fuel| find_fuel(fuel, custom)).transpose()?;
+        let fuel = feature
+            .property(&["fuel", "fuel model"])
+            .map(|fuel| find_fuel(fuel, custom))
+            .transpose()?;
         let mut treatment = Treatment::default();
         treatment.fuel = fuel.as_ref().map(|model| model.number);
         treatment.canopy_cover_percent = feature.number(&["canopy_cover"])?;
@@ -52,7 +60,9 @@ impl Plan {
             return Err("sets neither `fuel` nor `canopy_cover`; a firebreak has fuel 99".into());
         }
         match feature.number(&["width"])?.unwrap_or(0.0) {
-            width_m @ 0.0.. => Ok(Self { treatment, width_m, is_break: fuel.is_some_and(|model| !model.burns()) }),
+            width_m @ 0.0.. => {
+                Ok(Self { treatment, width_m, is_break: fuel.is_some_and(|model| !model.burns()) })
+            }
             width => Err(format!("its width must be 0 or more metres, not {width}")),
         }
     }
@@ -78,5 +88,7 @@ fn find_fuel(value: &Value, custom: &[FuelModel]) -> Result<FuelModel, String> {
     let mut models = custom.iter().cloned().chain((0..=255).filter_map(FuelModel::standard));
     models
         .find(|model| number == Some(model.number.into()) || model.name.eq_ignore_ascii_case(&text))
-        .ok_or_else(|| format!("unknown fuel model {}; `--fuel-models` adds custom ones", quoted(&text)))
+        .ok_or_else(|| {
+            format!("unknown fuel model {}; `--fuel-models` adds custom ones", quoted(&text))
+        })
 }

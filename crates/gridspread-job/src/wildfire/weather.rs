@@ -26,7 +26,8 @@ impl FromStr for MoistureSource<'_> {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let is_numeric = text != "-" && text.chars().all(|c| c.is_ascii_digit() || " ,;.%+-".contains(c));
+        let is_numeric =
+            text != "-" && text.chars().all(|c| c.is_ascii_digit() || " ,;.%+-".contains(c));
         if !is_numeric || Path::new(text).is_file() {
             return Ok(Self::File(Path::new(text).to_owned().into()));
         }
@@ -85,8 +86,12 @@ impl<'a> WeatherOptions<'a> {
     pub(super) fn read(&self, also_missing: Option<&str>) -> Result<Forecast> {
         let missing = self.moisture.is_none().then(|| format!("`--moisture` is needed: {TYPICAL}"));
         let (name, moistures) = match (&self.moisture, also_missing) {
-            (Some(MoistureSource::Uniform(moisture)), None) => (String::new(), Moistures::from([(0, *moisture)])),
-            (Some(MoistureSource::File(input)), None) => (input.name(), io::read_moistures(input.text()?)?),
+            (Some(MoistureSource::Uniform(moisture)), None) => {
+                (String::new(), Moistures::from([(0, *moisture)]))
+            }
+            (Some(MoistureSource::File(input)), None) => {
+                (input.name(), io::read_moistures(input.text()?)?)
+            }
             _ => {
                 let lines: Vec<&str> = missing.as_deref().into_iter().chain(also_missing).collect();
                 return Err(Error::usage(lines.join("\n  and ")));
@@ -102,7 +107,8 @@ impl<'a> WeatherOptions<'a> {
             weather = weather.fuel_moisture(fuel, moisture);
         }
         for &(minute, wind) in &winds[1..] {
-            weather = weather.wind_change(minute, wind).map_err(|error| explain(error, "`--weather`"))?;
+            weather =
+                weather.wind_change(minute, wind).map_err(|error| explain(error, "`--weather`"))?;
         }
         Ok(Forecast { weather, name, moistures })
     }
@@ -118,7 +124,8 @@ pub(super) struct Forecast {
 impl Forecast {
     /// Refuses a landscape with a fuel for which there is no moisture.
     pub fn over(self, landscape: &Landscape) -> Result<Weather> {
-        let has_row = |number| self.moistures.contains_key(&0) || self.moistures.contains_key(&number);
+        let has_row =
+            |number| self.moistures.contains_key(&0) || self.moistures.contains_key(&number);
         match landscape.fuel_models().iter().find(|model| model.burns() && !has_row(model.number)) {
             None => Ok(self.weather),
             Some(model) => Err(Error::input(format!(

@@ -1,0 +1,218 @@
+//! The files of a wildfire, as programs and people write them.
+
+use gridspread::wildfire::{FuelModel, SlopeUnit, Wind};
+use gridspread_io::wildfire::*;
+use gridspread_io::{Input, Result, Text};
+
+fn read<T>(reader: fn(Text) -> Result<T>, content: &str) -> T {
+    reader(Text::new("f", content)).unwrap()
+}
+
+#[track_caller]
+fn refuses<T: std::fmt::Debug>(reader: fn(Text) -> Result<T>, content: &str, says: &str) {
+    let message = reader(Text::new("f", content)).unwrap_err().to_string();
+    assert!(message.contains(says), "{says:?} is not in: {message}");
+}
+
+/// (minute, m/s to three places, bearing).
+fn winds(content: &str) -> Vec<(f64, f64, f64)> {
+    let plain = |(minute, wind): (f64, Wind)| {
+        (minute, (wind.speed_m_per_s() * 1e3).round() / 1e3, wind.from_degrees())
+    };
+    read(read_winds, content).into_iter().map(plain).collect()
+}
+
+#[test]
+fn winds_are_the_same_however_the_table_spells_them() {
+    for content in [
+        "minute,speed_ms,direction\n0,2.5,270\n90,10,315\n",
+        "Forecast\n\nHour;Wind speed (km/h);Wind direction (°)\n0;9,0;W\n1,5;36;nw\n",
+        "direction\ttime (h)\twind\n270\t0\t9 km/h\n315\t1.5\t10m/s\n",
+    ] {
+        assert_eq!(winds(content), [(0.0, 2.5, 270.0), (90.0, 10.0, 315.0)], "{content}");
+    }
+}
+
+#[test]
+fn doubtful_winds_are_refused() {
+    refuses(read_winds, "minute,speed,direction\n0,5,270\n", "speed_mph or speed_kmh");
+    refuses(
+        read_winds,
+        "minute,speed_mph,direction\n30,5,270\n",
+        "f:2:1: the first wind must start at 0",
+    );
+    refuses(
+        read_winds,
+        "minute,speed_mph,direction\n0,5,270\n0,6,270\n",
+        "f:3:1: this time is not later",
+    );
+    refuses(read_winds, "minute,speed_mph,direction\n0,-5,270\n", "wind speed");
+    refuses(read_winds, "minute,speed_mph,direction\n0,5,-1\n", "not a bearing");
+    refuses(read_winds, "minute,speed_mph,direction\n", "no rows");
+}
+
+#[test]
+fn a_weather_stream_counts_minutes_from_its_first_record() {
+    let stream = |units: &str, last: &str| {
+        format!(
+            "RAWS_ELEVATION: 3200\nRAWS_UNITS: {units}\nRAWS: 3\n\
+             Year Mth Day Time Temp RH HrlyPcp WindSpd WindDir CloudCov\n\
+             2024 2 28 2330 41 30 0.00 18 200 0\n2024 2 29 0000 40 31 0.00 0 360 10\n{last}\n"
+        )
+    };
+    let last = "2024 3 1 100 39 35 0.01 36 45 20";
+    assert_eq!(
+        winds(&stream("Metric", last)),
+        [(0.0, 5.0, 200.0), (30.0, 0.0, 0.0), (1530.0, 10.0, 45.0)]
+    );
+    assert_eq!(
+        winds(&stream("English", "2025 2 28 2330 1 1 0 9 9 0"))[2],
+        (366.0 * 1440.0, 4.023, 9.0)
+    );
+    refuses(read_winds, &stream("SI", last), "f:2:1: RAWS_UNITS");
+    refuses(read_winds, &stream("Metric", "2024 4 31 100 39 35 0 36 45 20"), "not a date");
+    refuses(read_winds, &stream("Metric", "2024 3 1 100 39 35 36 45 20"), "f:7");
+}
+
+#[test]
+fn moistures_need_no_header_but_may_have_one() {
+    let expected = read(read_moistures, "0 6 7 8 60 90\n165 8 9 10 90 120\n");
+    assert_eq!(expected[&165].to_percent(), [8.0, 9.0, 10.0, 90.0, 120.0]);
+    for content in [
+        "# August\n0\t6\t7\t8\t60\t90\n\n165\t8\t9\t10\t90\t120\n",
+        "Fuel model,1-hr,10-hr,100-hr,Woody (%),Herb (%)\n0,6,7,8,90,60\n165,8,9,10,120,90\n",
+    ] {
+        assert_eq!(read(read_moistures, content), expected, "{content}");
+    }
+    refuses(read_moistures, "0 6 7 8 60\n", "a number is needed");
+    refuses(read_moistures, "0 6 7 8 60 90\n0 5 7 8 60 90\n", "f:2:1: fuel model 0 is given twice");
+}
+
+#[test]
+fn scenarios_take_their_units_from_the_header() {
+    let header =
+        "Name,Weight,Wind speed (km/h),Direction,1h,10h,100h,Herb,Woody,Duration (hours)\n";
+    let [row] =
+        &read(read_scenarios, &format!("{header}\"hot, dry\",2,36,SW,3,4,5,30,60,1.5\n"))[..]
+    else {
+        panic!("there is one row")
+    };
+    assert_eq!((row.name.as_deref(), row.weight, row.minutes), (Some("hot, dry"), 2.0, 90.0));
+    assert_eq!(
+        (row.wind, row.moisture.to_percent()),
+        (parse_wind("10m/s@225").unwrap(), [3.0, 4.0, 5.0, 30.0, 60.0])
+    );
+    refuses(read_scenarios, &format!("{header}a,0,36,9,3,4,5,30,60,1\n"), "every weight is 0");
+    refuses(
+        read_scenarios,
+        &header.replace("hours)\n", "days)\na,1,36,9,3,4,5,30,60,1\n"),
+        "unit of `Duration (days)`",
+    );
+}
+
+#[test]
+fn a_metric_fuel_model_converts_to_the_published_one() {
+    let header = "number,load_1h_t_per_ha,load_10h_t_per_ha,load_100h_t_per_ha,Load herb (kg/m²),\
+                  load_woody_t_per_ha,SAV 1h (1/cm),depth_cm,extinction_fraction,heat_dead_kj_per_kg,dynamic\n";
+    let models = read(
+        read_fuel_models,
+        &format!("{header}20,0.22417,0,,0.22417,0,65.617,30.48,0.15,18608,yes\n"),
+    );
+    let figures = |model: &FuelModel| {
+        let [fine, _, _, herb, _] = model.load_lb_per_ft2;
+        [
+            fine,
+            herb,
+            model.sav_per_ft[0],
+            model.depth_ft,
+            model.extinction_percent,
+            model.heat_live_btu_per_lb,
+        ]
+    };
+    for (found, published) in
+        figures(&models[0]).into_iter().zip(figures(&FuelModel::standard(102).unwrap()))
+    {
+        assert!((found / published - 1.0).abs() < 1e-4, "{found} is not {published}");
+    }
+    assert!(models[0].dynamic);
+    refuses(
+        read_fuel_models,
+        &format!("{header}20,1,0,0,0,0,6000,30,0.15,18608,no\n"),
+        "f:2:1: a surface-to-volume",
+    );
+    refuses(
+        read_fuel_models,
+        &format!("{}20\n", header.replace("depth_cm", "depth")),
+        "depth_ft or depth_m",
+    );
+}
+
+/// A `.lcp` of one row of two cells, with no crown fuels and these unit codes.
+fn lcp(units: [i16; 5], cells: [[i16; 5]; 2]) -> Vec<u8> {
+    let mut bytes = vec![0; 7316];
+    let mut put = |at: usize, field: &[u8]| bytes[at..at + field.len()].copy_from_slice(field);
+    for (at, long) in [(0, 20), (4, 20), (4164, 2), (4168, 1), (4204, 1_i32)] {
+        put(at, &long.to_le_bytes());
+    }
+    [4208, 4216].into_iter().for_each(|at| put(at, &100.0_f64.to_le_bytes()));
+    put(4224, &units.map(i16::to_le_bytes).concat());
+    bytes.extend(cells.concat().into_iter().flat_map(i16::to_le_bytes));
+    bytes
+}
+
+#[test]
+fn an_lcp_is_known_by_content_and_converted_from_its_units() {
+    let open = |bytes: &[u8]| read_landscape(Input::from_bytes("f", bytes.to_vec()));
+    let bytes = lcp([1, 1, 1, 0, 0], [[1250, 40, 180, 2, 3], [-9999, 0, 0, -9999, 0]]);
+    let layers = open(&bytes).unwrap();
+    assert_eq!(
+        (layers.elevation.unwrap().get((0, 0)), layers.metres_per_unit),
+        (381.0, Some(0.3048))
+    );
+    assert_eq!(layers.slope.unwrap().1, SlopeUnit::Percent);
+    assert_eq!(layers.aspect.unwrap().to_grid().as_slice(), [270.0, -1.0]);
+    assert_eq!(layers.canopy_cover.unwrap().get((0, 0)), 60.0);
+    assert!(layers.fuel.get((0, 1)).is_nan() && layers.canopy_height.is_none());
+    for length in [8, 7315, bytes.len() - 1] {
+        assert!(open(&bytes[..length]).is_err());
+    }
+    let message = open(&lcp([0, 7, 2, 0, 1], [[0; 5]; 2])).unwrap_err().to_string();
+    assert_eq!(message, "f: 7 is not a .lcp code for slope units");
+}
+
+#[test]
+fn a_folders_layers_are_known_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, value: u8| {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        let header = "ncols 1\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 30";
+        std::fs::write(path, format!("{header}\n{value}\n")).unwrap();
+    };
+    let names = [
+        "LF2022_FBFM40/Tif/LC22_F40_230",
+        "US_200CC_19",
+        "LC22_CH_230",
+        "LC22_CBH_230",
+        "LC20_SlpD_220",
+        "LC22_F13_230",
+        "LC22_CBD_230",
+        "arrival",
+    ];
+    (1..).zip(names).for_each(|(value, name)| write(&format!("{name}.asc"), value));
+    let layers = read_layer_folder(folder.path()).unwrap();
+    let (slope, unit) = layers.slope.unwrap();
+    let found = [
+        layers.fuel,
+        layers.canopy_cover.unwrap(),
+        layers.canopy_height.unwrap().0,
+        layers.canopy_base_height.unwrap().0,
+        slope,
+    ];
+    assert_eq!(
+        (found.map(|values| values.get((0, 0))), unit),
+        ([1.0, 2.0, 3.0, 4.0, 5.0], SlopeUnit::Degrees)
+    );
+    write("LC23_F40_240.asc", 9);
+    assert!(read_layer_folder(folder.path()).unwrap_err().to_string().contains("the same layer"));
+}
