@@ -1,0 +1,190 @@
+"""Wildfire: accuracy against Behave and exact shapes, speed against pyretechnics, and memory."""
+
+import csv
+import json
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import rasterio
+from harness import ROOT, WORK, Argument, Run, data, fastest, gridspread, program, require, script
+from numpy.typing import NDArray
+from rasterio.transform import from_origin
+from tables import Table, at_least, at_most, duration, speedup, targets
+
+FOOT = 0.3048
+Rows = Iterator[list[str]]
+
+
+@dataclass(frozen=True)
+class Fire:
+    row: int
+    col: int
+    mph: float
+    bearing: float
+    until: float
+
+    def __str__(self) -> str:
+        return f"{self.mph:g} mph from {self.bearing:g}°"
+
+    def burn(self, landscape: Path, *options: Argument) -> Run:
+        return gridspread(
+            *("wildfire", landscape, "--from", f"{self.row},{self.col}", "--until", self.until),
+            *("--wind", f"{self.mph}mph@{self.bearing}", "--moisture", "6,7,8,60,90"),
+            *("--threads", 1, "--json", *options),
+        )
+
+
+#: Each burns about 15,000 cells. On grass, these winds give the lengths to width that are the keys.
+ON_GRASS = {
+    1: Fire(500, 500, 0, 0, 4400),
+    2: Fire(500, 500, 20, 250, 270),
+    4: Fire(500, 500, 36, 33, 150),
+    8: Fire(500, 500, 55, 200, 105),
+}
+ON_MONTANA = [Fire(257, 251, 20, 270, 2820), Fire(150, 150, 10, 225, 2760), Fire(380, 300, 30, 315, 1680)]
+
+
+def write_landscape(name: str, bands: NDArray[np.int16]) -> Path:
+    WORK.mkdir(parents=True, exist_ok=True)
+    count, height, width = bands.shape
+    place = {"crs": "EPSG:32611", "transform": from_origin(500_000 - 15 * width, 5e6, 30, 30)}
+    with rasterio.open(
+        WORK / name, "w", "GTiff", width, height, count, dtype="int16", tiled=True, **place
+    ) as out:
+        out.write(bands)
+    return WORK / name
+
+
+def grassland() -> Path:
+    bands = np.zeros((8, 1001, 1001), np.int16)
+    bands[2], bands[3] = -1, 102
+    return write_landscape("grassland.tif", bands)
+
+
+def rough_country(repeats: int) -> Path:
+    """Repeats one tile of 500², in which no two neighbouring cells are alike."""
+    random = np.random.default_rng(1)
+    kinds = random.choice([102, 102, 122, 122, 145, 165, 183, 186, 99], (100, 100))
+    fuel = kinds.repeat(5, 0).repeat(5, 1)
+    fuel[250, 250] = 102
+    forest = fuel > 160
+    terrain = [random.integers(low, high, fuel.shape) for low, high in [(900, 1100), (0, 30), (0, 360)]]
+    tile = np.array([*terrain, fuel, 45 * forest, 180 * forest, 15 * forest, 10 * forest], np.int16)
+    return write_landscape(f"rough-{repeats}.tif", np.tile(tile, (1, repeats, repeats)))
+
+
+def compute(what: str, cases: list[list[float]]) -> Any:
+    WORK.mkdir(parents=True, exist_ok=True)
+    (WORK / "cases.json").write_text(json.dumps(cases))
+    return program("wildfire", what, WORK / "cases.json").json
+
+
+def read_cases(name: str) -> list[dict[str, str]]:
+    path = data(f"../cases/{name}")
+    return list(csv.DictReader(path.read_text().splitlines())) if path else []
+
+
+def behaviour_inputs(case: dict[str, str]) -> list[float]:
+    classes = ["1h", "10h", "100h", "herb", "woody"]
+    others = ["midflame_wind_mph", "wind_from_deg_cw_from_north", "slope_rise_over_run"]
+    return [
+        float(case["fuel_number"]),
+        *(100 * float(case[f"m_{name}_fraction"]) for name in classes),
+        *(float(case[name]) for name in [*others, "aspect_downslope_deg_cw_from_north"]),
+    ]
+
+
+def behaviour_errors(case: dict[str, str], results: list[dict[str, Any]]) -> Iterator[float]:
+    for prefix, result in zip(["", "windlimited_"], results, strict=True):
+        yield result["rates"][0] / FOOT / float(case[f"{prefix}head_ros_ft_per_min"]) - 1
+        yield result["length_to_width"] / float(case[f"{prefix}length_to_width"]) - 1
+        yield result["flame_length"] / FOOT / float(case[f"{prefix}flame_length_ft"]) - 1
+        intensity = float(case[f"{prefix}fireline_intensity_btu_per_ft_s"])
+        yield result["intensity"] / 3.46414 / intensity - 1
+    names = [f"ros_from_ignition_{angle}deg_off_head" for angle in [45, 90]] + ["back_ros"]
+    for rate, name in zip(results[0]["rates"][1:], names, strict=True):
+        yield rate / FOOT / float(case[f"{name}_ft_per_min"]) - 1
+
+
+def against_behave() -> Rows:
+    if cases := read_cases("wildfire-rothermel.csv"):
+        errors, turns = [], []
+        results = compute("behaviour", [behaviour_inputs(case) for case in cases])
+        for case, result in zip(cases, results, strict=True):
+            if result is None:
+                require(float(case["head_ros_ft_per_min"]) < 1e-9, "no fire where Behave has none")
+                continue
+            errors += map(abs, behaviour_errors(case, result))
+            if bearing := case["max_spread_toward_deg_cw_from_north"]:
+                turns.append(abs((result[0]["bearing"] - float(bearing) + 180) % 360 - 180))
+        measured = f"worst of {len(cases):,} cases"
+        yield at_most("behaviour against Behave, relative error", measured, max(errors), 1e-6, "")
+        yield at_most("direction against Behave", measured, max(turns), 0.5, "°")
+    if cases := read_cases("wildfire-wind-adjustment.csv"):
+        table = np.array([[float(field) for field in case.values()] for case in cases])
+        found = compute("adjustment", (table[:, :4] * [1, 100, FOOT, 1]).tolist())
+        worst, measured = np.abs(found / table[:, 4] - 1).max(), f"worst of {len(cases)} cases"
+        yield at_most("wind adjustment against Behave, relative error", measured, worst, 1e-6, "")
+
+
+def against_ellipses() -> Rows:
+    fires = program("wildfire", "ellipses").json
+    shapes = [fire["length_to_width"] for fire in fires]
+    measured = f"worst of {len(fires)} fires, length to width {min(shapes):.0f} to {max(shapes):.0f}"
+    for key, job in [("area", "area"), ("arrival", "arrival beyond ten cells")]:
+        worst = 100 * max(fire[key] for fire in fires)
+        yield at_most(f"uniform fuel: {job}, against the ellipse", measured, worst, 0.5, "%")
+
+
+def against_reference(montana: Path) -> Rows:
+    for fire in ON_MONTANA:
+        exact = program("wildfire", "reference", montana, json.dumps(astuple(fire))).json
+        plain, fine = (fire.burn(montana, "--refine", n).json["burned_cells"] for n in [1, 2])
+        measured = f"{plain:,} cells ({fine:,} with `--refine 2`); reference {exact:,}"
+        yield at_most(f"Montana, {fire}: area", measured, 100 * abs(plain / exact - 1), 6, "%")
+
+
+def race(job: str, landscape: Path, fire: Fire, target: float) -> list[str]:
+    ours = fastest(7, lambda: fire.burn(landscape))
+    theirs = fastest(3, lambda: script("peers/wildfire.py", landscape, *astuple(fire)))
+    cells, their_cells = ours.json["burned_cells"], theirs.json["burned_cells"]
+    require(0.5 < cells / their_cells < 2, f"{job}: {cells} cells are near {their_cells}")
+    scaled = theirs.solve_seconds * cells / their_cells
+    job = f"{job}: {cells:,} cells, to its {their_cells:,}"
+    return speedup(job, ours.solve_seconds, "pyretechnics", scaled, target, cells)
+
+
+def study(landscape: Path, threads: int) -> Run:
+    scenarios = ROOT / "examples" / "wildfire" / "scenarios.csv"
+    options: list[Argument] = ["--runs", 4000, "--scenarios", scenarios, "--threads", threads]
+    return fastest(2, lambda: gridspread("wildfire", landscape, *options, "--json"))
+
+
+def at_scale() -> Rows:
+    small, large = rough_country(1), rough_country(10)
+    one, two, wide = study(small, 1), study(small, 2), study(large, 1)
+    require(one.json["burned_cells"] == two.json["burned_cells"], "threads change nothing")
+    near, far = (run.solve_seconds / run.json["burned_cells"] for run in [one, wide])
+    measured = f"{duration(far)} a burned cell on 5,000²; {duration(near)} on 500²"
+    yield at_most("4,000 runs on 100 times the landscape", measured, far / near, 1.5, "×")
+    measured = f"{duration(two.solve_seconds)}; one thread {duration(one.solve_seconds)}"
+    gain = one.solve_seconds / two.solve_seconds
+    yield at_least("4,000 runs on two threads", measured, gain, 1.8, "×")
+    run = Fire(2250, 2250, 20, 270, 1e6).burn(large, "-o", WORK / "arrival.tif")
+    require(run.json["burned_cells"] > 20e6, "the fire crosses the whole landscape")
+    measured = f"{run.peak_bytes / 1e6:,.0f} MB, solved in {duration(run.solve_seconds)}"
+    job = "peak memory, burning all of 5,000² from file to file"
+    yield at_most(job, measured, run.peak_bytes / 5000**2, 60, " bytes a cell")
+
+
+def run() -> Iterator[Table]:
+    montana = data("wildfire/montana.tif")
+    accuracy = [*against_behave(), *against_ellipses()]
+    yield targets("wildfire-accuracy", [*accuracy, *(against_reference(montana) if montana else [])])
+    grass = grassland()
+    speed = [race(f"grass, length to width {n}", grass, fire, 50) for n, fire in ON_GRASS.items()]
+    speed += [race(f"Montana, {fire}", montana, fire, 20) for fire in ON_MONTANA] if montana else []
+    yield targets("wildfire-speed", [*speed, *at_scale()])
