@@ -6,12 +6,9 @@ use gridspread::Values;
 use png::{ColorType, Transformations};
 
 use crate::georef::world_file;
-use crate::limits::{allocate, check_claim};
+use crate::limits::{DEFLATE_RATIO, allocate, check_claim};
 use crate::narrow::Narrow;
 use crate::{Crs, Error, Georef, Input, Raster, Result, check_shape};
-
-/// The most that DEFLATE can shrink anything by.
-pub(crate) const DEFLATE_RATIO: u64 = 1032;
 
 pub(crate) fn read(input: Input) -> Result<Raster> {
     let (name, crs) = (input.name().to_owned(), Crs::beside(&input)?);

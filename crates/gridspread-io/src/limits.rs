@@ -16,6 +16,15 @@ pub(crate) const MAX_BANDS: usize = 64;
 /// The most rows in a table, and features in a GeoJSON file.
 pub(crate) const MAX_RECORDS: usize = 10_000_000;
 
+/// The most columns in a table, as in a spreadsheet.
+pub(crate) const MAX_COLUMNS: usize = 16_384;
+
+/// The most bytes in a TIFF's tile or strip that the file stores in next to nothing.
+pub(crate) const MAX_FLAT_BLOCK: u64 = 256 << 20;
+
+/// The most that DEFLATE can shrink anything by.
+pub(crate) const DEFLATE_RATIO: u64 = 1032;
+
 /// The number of cells in a raster of this shape, unless that is none or more than [`MAX_CELLS`].
 pub fn check_shape(file: &str, rows: usize, cols: usize) -> Result<usize> {
     match rows.checked_mul(cols) {

@@ -135,7 +135,7 @@ impl Columns {
             Some(row.label(column?).into_owned()).filter(|label| !label.is_empty())
         };
         let taken = [Some(self.x), Some(self.y), self.id, self.name, self.start];
-        let others = table.columns().filter(|&column| !taken.contains(&Some(column)));
+        let others = row.filled().filter(|&column| !taken.contains(&Some(column)));
         Ok(Place {
             id: label(self.id),
             name: label(self.name),

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use crate::error::quoted;
 use crate::fields::Separator;
-use crate::limits::MAX_RECORDS;
+use crate::limits::{MAX_COLUMNS, MAX_RECORDS};
 use crate::number::{Habits, Reading, is_missing, read_number};
 use crate::{Error, Result, Text};
 
@@ -70,8 +70,13 @@ impl Table {
             let header = &text.as_str()[records.remove(0).range];
             let header = header
                 .trim_end_matches(|c: char| c.is_whitespace() || separator.as_str().contains(c));
-            separator.split(header).map(String::from).collect()
+            separator.split(header).take(MAX_COLUMNS + 1).map(String::from).collect()
         });
+        if headers.len() > MAX_COLUMNS {
+            return Err(
+                text.error(format!("the table has more than the limit of {MAX_COLUMNS} columns"))
+            );
+        }
         let habits = vec![OnceLock::new(); headers.len() + 1];
         let table = Self { text, separator, headers, records, habits };
         table.rows().try_for_each(|row| row.check_length())?;
@@ -271,6 +276,15 @@ impl<'a> Row<'a> {
     /// A field as it stands in the file; empty if the row ends before it.
     pub fn text(&self, column: Column) -> &'a str {
         self.fields.get(column.0).copied().unwrap_or(&self.content[self.content.len()..])
+    }
+
+    /// The columns in which it holds something.
+    pub(crate) fn filled(&self) -> impl Iterator<Item = Column> {
+        self.table
+            .columns()
+            .zip(&self.fields)
+            .filter(|(_, field)| !field.is_empty())
+            .map(|(column, _)| column)
     }
 
     /// A field that holds a name, with its doubled quotes made single.

@@ -22,7 +22,7 @@ impl Text {
         content.drain(..marks);
         // DOS tools close a file with Ctrl-Z.
         content.truncate(content.trim_end_matches('\u{1a}').len());
-        Self { name: name.into(), content: with_line_feeds(content) }
+        Self { name: name.into(), content: without_fence(with_line_feeds(content)) }
     }
 
     /// What messages call the file.
@@ -107,6 +107,16 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
         2 * pairs().filter(|pair| pair[side] == 0 && pair[1 - side] != 0).count() > pairs().count()
     };
     mostly_zero(1).then_some(UTF_16LE).or(mostly_zero(0).then_some(UTF_16BE))
+}
+
+/// Empties the two lines of a Markdown fence around text that was pasted from a page.
+fn without_fence(mut content: String) -> String {
+    let inside = content.trim_end().strip_suffix("\n```").filter(|_| content.starts_with("```"));
+    if let Some((start, end)) = inside.and_then(|inside| Some((inside.find('\n')?, inside.len()))) {
+        content.truncate(end);
+        content.drain(..start);
+    }
+    content
 }
 
 /// Turns CRLF and CR into LF, in place, because a grid's text may be as large as memory allows.

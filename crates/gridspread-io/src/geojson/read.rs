@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::error::quoted;
 use crate::limits::MAX_RECORDS;
 use crate::places::{ID, NAME, START, TIME};
-use crate::{Crs, Frame, Place, Places, Point, Shape, Text};
+use crate::{Crs, Frame, Place, Places, Point, Shape, Text, parse_number};
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -78,7 +78,7 @@ impl Object {
         let kind = kind.ok_or("it has no type, so this is not GeoJSON")?;
         let coordinates =
             || self.coordinates.as_ref().ok_or(format!("its {kind} has no coordinates"));
-        match kind.to_ascii_lowercase().as_str() {
+        match kind.trim().to_ascii_lowercase().as_str() {
             "feature" => self.geometry.iter().try_for_each(|geometry| geometry.add_to(shape))?,
             "geometrycollection" => {
                 self.geometries.iter().flatten().try_for_each(|part| part.add_to(shape))?
@@ -110,7 +110,10 @@ fn list<T>(value: &Value, item: impl Fn(&Value) -> Result<T>) -> Result<Vec<T>> 
 
 fn point(value: &Value) -> Result<Point> {
     let message = || format!("{} is not a pair of numbers", quoted(&value.to_string()));
-    value[0].as_f64().zip(value[1].as_f64()).ok_or_else(message)
+    let number = |value: &Value| {
+        value.as_f64().or_else(|| parse_number(value.as_str()?)).filter(|number| number.is_finite())
+    };
+    number(&value[0]).zip(number(&value[1])).ok_or_else(message)
 }
 
 /// A line, unless it is empty.

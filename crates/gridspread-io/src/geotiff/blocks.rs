@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use tiff_core::Compression;
 use tiff_reader::{Ifd, RasterLayout};
 
-use crate::grey_png::DEFLATE_RATIO;
-use crate::limits::check_claim;
+use crate::limits::{DEFLATE_RATIO, MAX_FLAT_BLOCK, check_claim};
 use crate::{Error, Result};
 
 /// A strip is a block as wide as the image.
@@ -48,15 +48,18 @@ impl Blocks {
             best_ratio(ifd.compression()).map_err(|message| Error::invalid(file, message))?;
         let bits = u64::from(layout.bits_per_sample) * (layout.samples_per_pixel / planes) as u64;
         for (index, (&offset, stored)) in offsets.iter().zip(&mut sizes).enumerate() {
-            if offset == 0 || *stored == 0 {
+            if offset == 0 {
                 *stored = 0;
-                continue;
             }
             let top = index % in_plane / across * height;
             let rows = if ifd.is_tiled() { height } else { height.min(layout.height - top) };
             let bytes = (rows as u64 * width as u64).saturating_mul(bits) / 8;
             check_claim(file, shape, offset.saturating_add(*stored), size)?;
-            check_claim(file, shape, bytes, stored.saturating_mul(ratio))?;
+            let most = match ratio {
+                Some(ratio) if *stored > 0 => stored.saturating_mul(ratio),
+                _ => MAX_FLAT_BLOCK.max(stored.saturating_mul(DEFLATE_RATIO)),
+            };
+            check_claim(file, shape, bytes, most)?;
         }
         Ok(Self { height, width, across, band_step: if planes > 1 { in_plane } else { 0 }, sizes })
     }
@@ -74,16 +77,16 @@ impl Blocks {
     }
 }
 
-/// The most that a compression scheme can shrink a block by, if it is one that is read.
-fn best_ratio(compression: u16) -> std::result::Result<u64, String> {
-    const LERC: u16 = 34887;
-    match compression {
-        1 => Ok(1),       // none
-        32773 => Ok(128), // PackBits
-        8 | 32946 => Ok(DEFLATE_RATIO),
-        5 => Ok(4096),                    // LZW
-        50000 => Ok(1 << 16),             // ZSTD
-        7 | 50001 | LERC => Ok(u64::MAX), // JPEG and WebP too store a flat block in a few bytes
+/// The most that a compression scheme can shrink a block by, if it has a bound. Refuses a scheme
+/// that is not read.
+fn best_ratio(compression: u16) -> std::result::Result<Option<u64>, String> {
+    match Compression::from_code(compression) {
+        Some(Compression::None) => Ok(Some(1)),
+        Some(Compression::PackBits) => Ok(Some(128)),
+        Some(Compression::Deflate | Compression::DeflateOld) => Ok(Some(DEFLATE_RATIO)),
+        Some(Compression::Lzw) => Ok(Some(4096)),
+        Some(Compression::Zstd) => Ok(Some(1 << 16)),
+        Some(Compression::Lerc | Compression::Jpeg | Compression::WebP) => Ok(None),
         _ => {
             let name =
                 if compression == 34925 { "LZMA".into() } else { format!("scheme {compression}") };

@@ -19,10 +19,14 @@ pub(super) enum Lists<'a> {
     Cells(Vec<&'a str>),
 }
 
-/// The rows, if the text is in brackets, perhaps after `name =` or `array(`.
+/// The rows, if the text is in brackets, perhaps after comments, `name =` or `array(`.
 pub(super) fn find(text: &Text) -> Result<Option<Lists<'_>>> {
-    let content = text.as_str().trim();
-    let first_line = content.lines().next().unwrap_or(content);
+    let is_code =
+        |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.starts_with("# ");
+    let Some(first_line) = text.as_str().lines().map(str::trim).find(is_code) else {
+        return Ok(None);
+    };
+    let content = text.as_str()[text.range_of(first_line).start..].trim_end();
     let opens =
         |&(at, _): &(usize, &str)| at == 0 || content[..at].trim_end().ends_with(['=', '(']);
     let Some((start, _)) = first_line.match_indices(OPENERS).find(opens) else { return Ok(None) };

@@ -49,18 +49,17 @@ impl Separated {
         let used = || rows.iter().map(|(_, filled)| filled).filter(|filled| filled.count > 0);
         let start = used().map(|filled| filled.span.start).min().unwrap_or(0);
         let mut cols = start..used().map(|filled| filled.span.end).max().unwrap_or(0);
+        let before = (rows.len(), used().map(|filled| filled.fields).min().unwrap_or(0));
         if used().any(|filled| filled.count < cols.len()) {
             check_lengths(text, &rows, separator)?;
             cols.start = 0;
             rows.retain(|(_, filled)| filled.fields >= cols.end);
         } else {
-            let before = rows.len();
             rows.retain(|(_, filled)| filled.count > 0);
-            if rows.len() < before || start > 0 {
-                let name = text.name();
-                warnings
-                    .push(format!("{name}: skipped empty rows or columns; write # for no-data"));
-            }
+        }
+        if (rows.len(), cols.len()) != before {
+            let name = text.name();
+            warnings.push(format!("{name}: skipped empty rows or columns; write # for no-data"));
         }
         check_shape(text.name(), rows.len(), cols.len())?;
         let rows = rows.into_iter().map(|(row, _)| text.range_of(row)).collect();

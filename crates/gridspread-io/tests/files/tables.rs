@@ -113,7 +113,7 @@ fn geojson_features_become_places() {
         "crs": {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::32628"}},
         "features": [
           {"type": "Feature", "id": 7, "properties": {"Name": "A", "start": "1,5", "width": 30},
-           "geometry": {"type": "Point", "coordinates": [1, 2, 99]}},
+           "geometry": {"type": "Point", "coordinates": ["1", 2, 99]}},
           {"type": "Feature", "id": 1, "properties": {"ID": "b"}, "geometry": null},
           {"type": "Feature", "geometry": {"type": "GeometryCollection", "geometries": [
             {"type": "MultiLineString", "coordinates": [[[0, 0], [1, 1]], []]},

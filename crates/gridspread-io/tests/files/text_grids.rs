@@ -27,6 +27,7 @@ fn every_notation_gives_the_same_grid() {
         "String[] field = {\n  \"123\",\n  \"4#6\",\n};",
         "['1 2 3', '4 # 6']",
         "[[1, 2, 3], [4, null, 6]]",
+        "```json\r\n// a field\r\n[[1, 2, 3], [4, null, 6]]\r\n```\r\n",
         "{{1,2,3},{4,'#',6}}",
         "[[ 1.  2.\n   3.]\n [ 4. nan  6.]]",
         "array([[1, 2, 3],\n       [4, nan, 6]], dtype=float32)",
@@ -60,6 +61,12 @@ fn decimal_commas_are_read_where_they_cannot_be_separators() {
 #[test]
 fn an_empty_row_among_empty_cells_is_no_data() {
     assert_eq!(outcome(",1,2\n,,\n,,3"), "# 1 2/# # #/# # 3");
+}
+
+#[test]
+fn an_empty_column_is_not_dropped_in_silence() {
+    assert_has(&read_bytes("1,2,\n3,4,").unwrap().warnings[0], "skipped empty rows or columns");
+    assert!(read_bytes("1,2,\n3,4,5").unwrap().warnings.is_empty());
 }
 
 #[test]
