@@ -1,0 +1,6 @@
+//! Class tables.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    gridspread_fuzz::with_text(bytes, gridspread_io::ClassTable::read);
+});

@@ -1,0 +1,16 @@
+//! Text grids of numbers and of characters.
+#![no_main]
+
+use gridspread_io::{read_board, read_text_grid};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    gridspread_fuzz::with_text(bytes, |text| {
+        drop(read_board(&text, "EWB.#"));
+        let Ok(raster) = read_text_grid(text) else { return };
+        for row in 0..raster.values.rows() {
+            let mut spelt = 0;
+            raster.notation.spell_row(&raster.values, row, |_, _| spelt += 1);
+            assert_eq!(spelt, raster.values.cols());
+        }
+    });
+});
