@@ -20,7 +20,7 @@ impl Default for Stepping {
 }
 
 impl Rule<f64> for Stepping {
-    const FIXED_MOVES: usize = 0;
+    const MOST_MOVES: usize = 16;
 
     #[inline(always)]
     fn moves(&self) -> usize {
@@ -49,7 +49,7 @@ impl Rule<f64> for Stepping {
 pub(super) struct Plain;
 
 impl Rule<f64> for Plain {
-    const FIXED_MOVES: usize = 8;
+    const MOST_MOVES: usize = 8;
 
     #[inline(always)]
     fn step<W: Width<f64>>(&self, _: W, site: &impl Site<W::Pack>, by: Move) -> W::Pack {

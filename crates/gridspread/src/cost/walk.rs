@@ -16,52 +16,55 @@ pub enum Walk {
 
 impl Walk {
     #[inline(always)]
-    pub(super) fn minutes<W: Width<f64>>(
-        self,
-        width: W,
-        length: W::Pack,
-        rise: W::Pack,
-    ) -> W::Pack {
+    pub(super) fn minutes<W: Width<f64>>(self, w: W, length: W::Pack, rise: W::Pack) -> W::Pack {
         match self {
-            Self::Tobler => width.zip(length, rise, tobler),
-            Self::Naismith => width.zip(length, rise, naismith),
+            Self::Tobler => tobler(w, length, rise),
+            Self::Naismith => naismith(w, length, rise),
         }
     }
 }
 
 #[inline(always)]
-fn tobler(length: f64, rise: f64) -> f64 {
+fn divide<W: Width<f64>>(w: W, a: W::Pack, b: W::Pack) -> W::Pack {
+    w.zip(a, b, |a, b| a / b)
+}
+
+#[inline(always)]
+fn tobler<W: Width<f64>>(w: W, length: W::Pack, rise: W::Pack) -> W::Pack {
     const MINUTES_A_METRE_AT_BEST: f64 = 60.0 / 6000.0;
-    length * MINUTES_A_METRE_AT_BEST * exp(3.5 * (rise / length + 0.05).abs())
+    let off_best =
+        w.zip(divide(w, rise, length), w.splat(-0.05), |slope, best| (slope - best).abs());
+    length * w.splat(MINUTES_A_METRE_AT_BEST) * exp(w, off_best * w.splat(3.5))
 }
 
 #[inline(always)]
-fn naismith(length: f64, rise: f64) -> f64 {
-    let descent = if rise < -0.2125 * length { -1.9998 } else { 1.9998 };
-    let seconds_a_metre_risen = if rise > 0.0 { 6.0 } else { descent };
-    (0.72 * length + seconds_a_metre_risen * rise) / 60.0
+fn naismith<W: Width<f64>>(w: W, length: W::Pack, rise: W::Pack) -> W::Pack {
+    let descent = w.if_less(rise, length * w.splat(-0.2125), w.splat(-1.9998), w.splat(1.9998));
+    let seconds_a_metre_risen = w.if_less(w.splat(0.0), rise, w.splat(6.0), descent);
+    divide(w, length * w.splat(0.72) + rise * seconds_a_metre_risen, w.splat(60.0))
 }
 
-/// e^x for x ≥ 0, within two units in the last place, and capped so that a zero factor on a cliff
-/// stays zero. Unlike the system's, it vectorises and gives the same bits on every machine.
+/// e^x for x ≥ 0, within three units in the last place, and capped so that a zero factor on a cliff
+/// stays zero. Unlike the system's, it is a vector formula and gives the same bits on any machine.
 #[inline(always)]
-fn exp(x: f64) -> f64 {
+fn exp<W: Width<f64>>(w: W, x: W::Pack) -> W::Pack {
     const CAP: f64 = 600.0;
     // Adding this rounds to a whole number, which then stands in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
     // ln 2 in two parts, so that a whole multiple of the first is exact.
     const LN_2_HEAD: f64 = 2_977_044_471.0 / 4_294_967_296.0;
     const LN_2_TAIL: f64 = 1.908_214_929_270_587_7e-10;
-    let x = if x < CAP { x } else { CAP };
-    let rounded = x * std::f64::consts::LOG2_E + ROUNDER;
-    let doublings = rounded - ROUNDER;
-    let r = (x - doublings * LN_2_HEAD) - doublings * LN_2_TAIL;
+    let x = w.if_less(x, w.splat(CAP), x, w.splat(CAP));
+    let rounded = x * w.splat(std::f64::consts::LOG2_E) + w.splat(ROUNDER);
+    let doublings = rounded - w.splat(ROUNDER);
+    let r = (x - doublings * w.splat(LN_2_HEAD)) - doublings * w.splat(LN_2_TAIL);
     // The Padé approximant of degree 6: (even + odd) / (even − odd).
     let square = r * r;
-    let even = ((square + 840.0) * square + 75_600.0) * square + 665_280.0;
-    let odd = ((42.0 * square + 10_080.0) * square + 332_640.0) * r;
-    let scale = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
-    (1.0 + 2.0 * odd / (even - odd)) * scale
+    let even =
+        ((square + w.splat(840.0)) * square + w.splat(75_600.0)) * square + w.splat(665_280.0);
+    let odd = ((square * w.splat(42.0) + w.splat(10_080.0)) * square + w.splat(332_640.0)) * r;
+    let near_one = w.splat(1.0) + divide(w, odd + odd, even - odd);
+    w.zip(near_one, rounded, |x, n| f64::from_bits(x.to_bits().wrapping_add(n.to_bits() << 52)))
 }
 
 #[cfg(test)]
@@ -70,7 +73,10 @@ mod tests {
     fn exp_agrees_with_the_standard_library() {
         for step in 0..60_000 {
             let x = f64::from(step) * 0.009_973;
-            assert!((super::exp(x) / x.exp() - 1.0).abs() < 3.0 * f64::EPSILON, "at {x}");
+            assert!(
+                (super::exp(crate::engine::One, x) / x.exp() - 1.0).abs() < 3.0 * f64::EPSILON,
+                "at {x}"
+            );
         }
     }
 }

@@ -8,7 +8,7 @@ use std::ops::{Index, IndexMut};
 
 use fearless_simd::{Level, Simd, SimdBase};
 
-use super::vector::vectorised;
+use super::vector::{groups, ones, vectorised};
 use super::{Ground, Lane, Move, Patch, Site, TILE, Width};
 use crate::Cell;
 
@@ -23,6 +23,23 @@ const LINES: usize = TILE + 2 * HALO;
 #[inline(always)]
 pub const fn at(line: isize, lane: isize) -> usize {
     ((line + HALO as isize) * STRIDE as isize + GAP as isize + lane) as usize
+}
+
+/// The lines and the lanes of a face in which some time improved.
+#[derive(Clone, Copy, Default)]
+pub struct Changes {
+    pub lines: u32,
+    pub lanes: u32,
+}
+
+impl Changes {
+    const ALL: Self = Self { lines: u32::MAX, lanes: u32::MAX };
+
+    #[inline(always)]
+    pub fn add(&mut self, other: Self) {
+        self.lines |= other.lines;
+        self.lanes |= other.lanes;
+    }
 }
 
 /// One number for each cell of a face.
@@ -63,24 +80,22 @@ impl<T: Lane> Plane<T> {
         Patch { first: (top - above, left - before), shape, out, level }
     }
 
-    /// Copies in the transpose of each block of `other` that meets both one of its `lines` and one
-    /// of its `lanes`.
+    /// Copies in the transpose of each block of `other` that may hold one of its changes.
     #[inline(never)]
-    pub fn transpose(&mut self, level: Level, other: &Self, lines: u32, lanes: u32) {
-        vectorised!(level, simd => self.transpose_blocks(simd, other, lines, lanes));
+    pub fn transpose(&mut self, level: Level, other: &Self, changes: Changes) {
+        vectorised!(level, simd => self.transpose_blocks(simd, other, changes));
     }
 
     #[inline(always)]
-    fn transpose_blocks<S: Simd>(&mut self, simd: S, other: &Self, lines: u32, lanes: u32) {
+    fn transpose_blocks<S: Simd>(&mut self, simd: S, other: &Self, changes: Changes) {
         let side = T::BlockRow::<S>::LEN;
-        let meets = |mask: u32, first: usize| (mask >> first) & ((1 << side) - 1) != 0;
-        for line in (0..TILE / side).map(|block| block * side) {
-            if meets(lines, line) {
-                for lane in (0..TILE / side).map(|block| block * side) {
-                    if meets(lanes, lane) {
-                        self.transpose_block(simd, other, line as isize, lane as isize);
-                    }
-                }
+        let lanes = groups(changes.lanes, side);
+        for line in ones(groups(changes.lines, side)) {
+            for lane in ones(lanes) {
+                // The mask changes nothing, but shows that the block lies within the plane.
+                let [line, lane] =
+                    [(line & (TILE - side)) as isize, (lane & (TILE - side)) as isize];
+                self.transpose_block(simd, other, line, lane);
             }
         }
     }
@@ -106,7 +121,7 @@ impl<T: Lane> Plane<T> {
 
     /// Becomes the transpose of `other`, with a halo `reach` deep.
     fn transpose_with_halo(&mut self, level: Level, other: &Self, reach: usize) {
-        self.transpose(level, other, u32::MAX, u32::MAX);
+        self.transpose(level, other, Changes::ALL);
         let (reach, last) = (reach as isize, TILE as isize - 1);
         for depth in 1..=reach {
             for along in -reach..last + 1 + reach {
@@ -196,7 +211,7 @@ impl<T: Lane> Face<T, false> {
 impl<T: Lane> Face<T, true> {
     /// Becomes the transpose of `upright`.
     pub fn mirror(&mut self, level: Level, upright: &Face<T, false>, reach: usize) {
-        self.times.transpose(level, &upright.times, u32::MAX, u32::MAX);
+        self.times.transpose(level, &upright.times, Changes::ALL);
         self.values.transpose_with_halo(level, &upright.values, reach);
         if let (Some(heights), Some(upright)) = (&mut self.heights, &upright.heights) {
             heights.transpose_with_halo(level, upright, reach);

@@ -69,6 +69,9 @@ pub trait Lane: SimdElement + Send + Sync + 'static {
 
     fn widen(self, base: Self::Stored) -> Self::Stored;
 
+    /// When this step ends. It is not [`Self::NEVER`].
+    fn taken_at(self, start: Self::Stored) -> Self::Stored;
+
     /// The last lane of `before`, then all but the last of `vector`.
     fn slide_up<S: Simd>(before: Self::Vector<S>, vector: Self::Vector<S>) -> Self::Vector<S>;
 }
@@ -89,6 +92,11 @@ impl Lane for f64 {
     #[inline(always)]
     fn widen(self, _: f64) -> f64 {
         self
+    }
+
+    #[inline(always)]
+    fn taken_at(self, start: f64) -> f64 {
+        start + self
     }
 
     #[inline(always)]
@@ -115,6 +123,11 @@ impl Lane for i16 {
     #[inline(always)]
     fn widen(self, base: u32) -> u32 {
         if self < Self::NEVER { base.wrapping_add(self as u32) } else { u32::MAX }
+    }
+
+    #[inline(always)]
+    fn taken_at(self, start: u32) -> u32 {
+        start + self as u32
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@
 
 use std::sync::Mutex;
 
-use fearless_simd::{Level, Select, Simd, SimdBase, u64x4};
+use fearless_simd::{Level, Simd, SimdBase, SimdMask, i64x4};
 
 use super::face::{Area, Face};
 use super::lane::Stamp;
@@ -14,7 +14,7 @@ use super::moves::{each_move, reach};
 use super::rule::GroundSite;
 use super::scheduler::on_threads;
 use super::tiles::lock;
-use super::vector::{self, ones, vectorised};
+use super::vector::{self, vectorised};
 use super::{Field, Ground, Many, Move, One, Plan, Rule, TILE, Times};
 use crate::{Cell, Grid, memory};
 
@@ -43,38 +43,12 @@ impl Lineage {
         if ground.wraps() {
             add_moves_across_seam(rule, ground, field, &mut words);
         }
-        let mut lineage = Self { words, wraps: ground.wraps() };
+        let mut flood = Flood::new(&mut words, ground.wraps());
         for (number, source) in (1..).zip(&plan.sources) {
             let roots = source.cells().iter().filter(|&&cell| field.time(cell) == source.start());
-            lineage.claim(number, roots.copied());
+            flood.claim(number, roots.copied());
         }
-        lineage
-    }
-
-    fn claim(&mut self, number: u32, roots: impl Iterator<Item = Cell>) {
-        let (cols, wraps) = (self.words.cols(), self.wraps);
-        let shape = self.words.shape();
-        let offsets = Move::ALL.map(|by| by.rows * cols as isize + by.cols);
-        let words = self.words.as_mut_slice();
-        let mut enter = |front: &mut Vec<(usize, u32)>, cell: usize, by: usize| {
-            let moves = words[cell];
-            if moves & CLAIMED == 0 {
-                words[cell] = CLAIMED | (by as u32) << LABEL_BITS | number;
-                front.push((cell, moves));
-            }
-        };
-        let (mut front, mut next) = (Vec::new(), Vec::new());
-        roots.for_each(|(row, col)| enter(&mut front, row * cols + col, NO_MOVE));
-        while !front.is_empty() {
-            for (cell, moves) in front.drain(..) {
-                for by in ones(moves) {
-                    let around = || Move::ALL[by].from((cell / cols, cell % cols), shape, true);
-                    let to = wraps.then(around).flatten().map(|(row, col)| row * cols + col);
-                    enter(&mut next, to.unwrap_or(cell.wrapping_add_signed(offsets[by])), by);
-                }
-            }
-            std::mem::swap(&mut front, &mut next);
-        }
+        Self { words, wraps: ground.wraps() }
     }
 
     /// The number of the cell's source, or 0.
@@ -97,6 +71,64 @@ impl Lineage {
 
 fn label(word: u32) -> u32 {
     if word & CLAIMED == 0 { 0 } else { word & Lineage::MOST_SOURCES as u32 }
+}
+
+/// The breadth-first search by which a source claims its cells.
+struct Flood<'a> {
+    shape: (usize, usize),
+    wraps: bool,
+    words: &'a mut [u32],
+    /// Claimed cells, each shifted above 16 bits of the tight moves that it has yet to take.
+    queue: Vec<u64>,
+}
+
+impl<'a> Flood<'a> {
+    fn new(words: &'a mut Grid<u32>, wraps: bool) -> Self {
+        Self { shape: words.shape(), wraps, words: words.as_mut_slice(), queue: vec![0; 1 << 12] }
+    }
+
+    /// How many moves a cell has, and whether it is new, are too random to branch on.
+    fn claim(&mut self, number: u32, roots: impl Iterator<Item = Cell>) {
+        let (shape, cols, wraps) = (self.shape, self.shape.1, self.wraps);
+        let offsets = Move::ALL.map(|by| by.rows * cols as isize + by.cols);
+        let (mut head, mut tail) = (0, 0);
+        for (row, col) in roots {
+            self.make_room(&mut head, &mut tail);
+            tail += enter(self.words, &mut self.queue[tail], row * cols + col, NO_MOVE, number);
+        }
+        while head < tail {
+            self.make_room(&mut head, &mut tail);
+            let (words, queue) = (&mut *self.words, &mut self.queue[..]);
+            while head < tail && tail < queue.len() {
+                let entry = queue[head];
+                let (from, by) = ((entry >> 16) as usize, entry.trailing_zeros() as usize % 16);
+                queue[head] = entry & (entry - 1);
+                head += usize::from(queue[head] as u16 == 0);
+                let around = || Move::ALL[by].from((from / cols, from % cols), shape, true);
+                let to = wraps.then(around).flatten().map(|(row, col)| row * cols + col);
+                let to = to.unwrap_or(from.wrapping_add_signed(offsets[by]));
+                tail += enter(words, &mut queue[tail], to, by, number);
+            }
+        }
+    }
+
+    fn make_room(&mut self, head: &mut usize, tail: &mut usize) {
+        if *tail == self.queue.len() {
+            self.queue.copy_within(*head.., 0);
+            (*head, *tail) = (0, *tail - *head);
+            self.queue.resize(self.queue.len().max(4 * *tail), 0);
+        }
+    }
+}
+
+/// Claims the cell if it is free, and writes its entry. Gives 1 if that belongs in the queue.
+#[inline(always)]
+fn enter(words: &mut [u32], entry: &mut u64, cell: usize, by: usize, number: u32) -> usize {
+    let word = words[cell];
+    let claim = CLAIMED | (by as u32) << LABEL_BITS | number;
+    words[cell] = std::hint::select_unpredictable(word < CLAIMED, claim, word);
+    *entry = (cell as u64) << 16 | u64::from(word);
+    usize::from((1..CLAIMED).contains(&word))
 }
 
 fn tight_moves(
@@ -135,10 +167,12 @@ fn read_tile(
 ) {
     let area = Area { origin, grid: field.shape, reach, level };
     face.read_ground(ground, area);
-    let mut patch = face.times.patch(area, f64::INFINITY);
+    // Nothing equals NaN, so no step to or from an unreached cell is tight.
+    let reached = |time: f64| if time < f64::INFINITY { time } else { f64::NAN };
+    let mut patch = face.times.patch(area, f64::NAN);
     match &field.times {
-        Times::Whole(times) => patch.merge(times, field.shape.1, |_, time| time.to_time()),
-        Times::Real(times) => patch.merge(times, field.shape.1, |_, time| time),
+        Times::Whole(times) => patch.merge(times, field.shape.1, |_, time| reached(time.to_time())),
+        Times::Real(times) => patch.merge(times, field.shape.1, |_, time| reached(time)),
     }
 }
 
@@ -152,11 +186,10 @@ fn tight_line<S: Simd, R: Rule<f64>>(
     let (width, mut line) = (Many(simd), [0; TILE]);
     for (col, out) in (0..).step_by(4).zip(line.as_chunks_mut::<4>().0) {
         let site = face.site(width, row & (TILE as isize - 1), col);
-        let (now, mut moves) = (site.time(Move::STAY), u64x4::splat(simd, 0));
+        let (now, mut moves) = (site.time(Move::STAY), i64x4::splat(simd, 0));
         each_move!(rule => R, |by| {
-            let then = site.time(by);
-            let is_tight = (now + rule.step(width, &site, by)).simd_eq(then) & then.simd_lt(f64::INFINITY);
-            moves |= is_tight.select(u64x4::splat(simd, 1 << by.index()), u64x4::splat(simd, 0));
+            let is_tight = (now + rule.step(width, &site, by)).simd_eq(site.time(by));
+            moves |= is_tight.to_vector() & (1 << by.index());
         });
         *out = [moves[0] as u32, moves[1] as u32, moves[2] as u32, moves[3] as u32];
     }

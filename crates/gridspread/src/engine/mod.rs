@@ -19,6 +19,7 @@ mod scheduler;
 mod search;
 mod sweep;
 mod tiles;
+mod trail;
 pub mod vector;
 mod width;
 mod worker;

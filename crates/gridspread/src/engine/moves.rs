@@ -94,25 +94,17 @@ pub const fn reach(moves: usize) -> usize {
     if moves > 8 { 2 } else { 1 }
 }
 
-/// Runs `$body` for each of a rule's moves that passes `$filter`.
-///
-/// If the rule's type fixes its moves, the loop is unrolled, so that every offset in a kernel is a
-/// constant and needs no bounds check.
+/// Runs `$body` for each of a rule's moves that passes `$filter`, which must be constant. It is
+/// unrolled, so that every offset in a kernel is a constant and needs no bounds check.
 macro_rules! each_move {
     ($rule:expr => $type:ty, |$by:ident| $(where $filter:expr,)? $body:block) => {
-        each_move!($rule => $type, $by, true $(&& $filter)?, $body, 0 1 2 3 4 5 6 7)
+        each_move!($rule => $type, $by, true $(&& $filter)?, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
     };
     ($rule:expr => $type:ty, $by:ident, $filter:expr, $body:block, $($index:literal)*) => {
-        if const { <$type>::FIXED_MOVES == 0 } {
-            for &$by in &Move::ALL[..$rule.moves()] {
-                if $filter $body
-            }
-        } else {
-            $(if const { let $by = Move::ALL[$index]; let _ = $by; $index < <$type>::FIXED_MOVES && $filter } {
-                let $by = Move::ALL[$index];
-                $body
-            })*
-        }
+        $(if const { let $by = Move::ALL[$index]; $by.index() < <$type>::MOST_MOVES && $filter } {
+            let $by = const { Move::ALL[$index] };
+            if $index < $rule.moves() $body
+        })*
     };
 }
 pub(super) use each_move;

@@ -19,7 +19,7 @@ pub struct Port<'a, 'b, T: Lane> {
     tile: usize,
     pub origin: Cell,
     /// The time that this visit's lanes count from.
-    base: T::Stored,
+    pub base: T::Stored,
     /// The tiles that this visit improved, each with the earliest improvement.
     pub woken: Vec<(usize, f64)>,
 }
@@ -29,14 +29,16 @@ impl<'a, 'b, T: Lane> Port<'a, 'b, T> {
         Self { tiles, level, tile: 0, origin: (0, 0), base: Stamp::NEVER, woken: Vec::new() }
     }
 
-    /// Reads a tile's times and takes its pending cells, unless another visit has taken them.
-    pub fn load(&mut self, index: usize, times: &mut Plane<T>) -> Option<CellMask> {
-        let mut tile = self.tiles.lock(index);
+    /// Starts a visit, and gives the tile's first cell.
+    pub fn open(&mut self, tile: usize) -> Cell {
+        (self.tile, self.origin) = (tile, self.tiles.tiling.origin(tile));
+        self.origin
+    }
+
+    /// Reads the tile's times, and takes its pending cells.
+    pub fn load(&mut self, tile: &mut Tile<'_, T::Stored>, times: &mut Plane<T>) -> CellMask {
         let base = std::mem::replace(&mut tile.earliest, Stamp::NEVER);
-        if base == Stamp::NEVER {
-            return None;
-        }
-        (self.tile, self.origin, self.base) = (index, self.tiles.tiling.origin(index), base);
+        self.base = base;
         let (cols, stored) = (tile.cols, &*tile.times());
         if stored.len() == TILE * TILE {
             vectorised!(self.level, _simd => for (row, stored) in (0..).zip(stored.as_chunks::<TILE>().0) {
@@ -48,7 +50,7 @@ impl<'a, 'b, T: Lane> Port<'a, 'b, T> {
                 update(&mut times.line_mut(row)[..cols], stored, |_, time| T::narrow(time, base));
             }
         }
-        Some(std::mem::take(&mut tile.pending))
+        std::mem::take(&mut tile.pending)
     }
 
     /// Writes back these rows. Another thread may have lowered some of their cells meanwhile.
@@ -101,8 +103,7 @@ impl<'a, 'b, T: Lane> Port<'a, 'b, T> {
         self.woken.extend(earliest.map(|time| (tile, time.to_time())));
     }
 
-    pub fn deliver(&mut self, cell: Cell, time: T) {
-        let time = time.widen(self.base);
+    pub fn deliver(&mut self, cell: Cell, time: T::Stored) {
         self.woken.extend(self.tiles.offer(cell, time).map(|tile| (tile, time.to_time())));
     }
 }

@@ -6,17 +6,17 @@ use crate::Cell;
 /// A step rule. It is written once, over any [`Width`], and serves both the vector sweeps
 /// and the code that takes one cell at a time, so all of them round alike.
 pub trait Rule<T: Lane>: Sync {
-    /// 4 or 8, for a rule that is worth a kernel of its own; 0 if the moves are chosen at run time.
-    const FIXED_MOVES: usize;
+    /// The moves that the rule's kernel is compiled for.
+    const MOST_MOVES: usize;
 
-    /// How many steps along a line a sweep takes before it goes on to the next. They spare sweeps
-    /// where paths turn at nearly every cell.
-    const SIDESTEPS: usize = 0;
+    /// Whether a sweep also takes a step along each line. That spares sweeps where paths turn at
+    /// nearly every cell.
+    const SIDESTEPS: bool = false;
 
     /// How many of [`Move::ALL`] are allowed.
     #[inline(always)]
     fn moves(&self) -> usize {
-        Self::FIXED_MOVES
+        Self::MOST_MOVES
     }
 
     /// The time that the move takes from each cell of the site: never negative or NaN, and

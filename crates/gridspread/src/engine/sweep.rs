@@ -2,32 +2,17 @@
 
 use fearless_simd::{Level, Simd, SimdBase, SimdMask};
 
-use super::face::{Face, HALO};
+use super::face::{Changes, Face, HALO};
 use super::moves::{each_move, reach};
 use super::vector::vectorised;
 use super::{Lane, Many, Move, Rule, TILE, Width};
 
-/// The lines and the lanes of a face in which some time improved.
-#[derive(Clone, Copy, Default)]
-pub struct Changes {
-    pub lines: u32,
-    pub lanes: u32,
-}
-
-impl Changes {
-    #[inline(always)]
-    pub fn add(&mut self, other: Self) {
-        self.lines |= other.lines;
-        self.lanes |= other.lanes;
-    }
-}
-
 /// What is left to do in one face.
 #[derive(Default)]
 pub struct Sweeps {
-    /// Lines whose moves toward later lines have yet to be tried.
+    /// The lines whose moves toward later lines have yet to be tried.
     forward: u32,
-    /// Lines whose moves toward earlier lines have yet to be tried.
+    /// The lines whose moves toward earlier lines have yet to be tried.
     backward: u32,
     /// The lines, halo included, that a sweep has improved; bit 0 is line −2.
     improved: u64,
@@ -88,13 +73,13 @@ impl Sweeps {
         while waiting != 0 {
             let index = if WAY > 0 { waiting.trailing_zeros() } else { waiting.ilog2() };
             let (mut line, mut bit) = (index as isize - HALO as isize, 1 << index);
-            let mut last = Line::load(simd, face.times.line(line - WAY));
+            let mut last = Stretch::load(simd, face.times.line(line - WAY));
             while waiting & bit != 0 {
-                last = relax_line::<S, T, R, FLIPPED, WAY>(simd, rule, face, line, &last);
-                let improved = last.store(simd, face.times.line_mut(line));
+                let improved =
+                    relax_line::<S, T, R, FLIPPED, WAY>(simd, rule, face, line, &mut last);
                 lines |= if improved == 0 { 0 } else { bit };
                 lanes |= if bit & inside == 0 { 0 } else { improved };
-                waiting = waiting ^ bit | in_reach(lines & bit & inside);
+                waiting = (waiting ^ bit) | in_reach(lines & bit & inside);
                 (line, bit) = (line + WAY, next(bit));
             }
         }
@@ -103,28 +88,44 @@ impl Sweeps {
     }
 }
 
-/// The times of one line, in registers. A narrow lane type uses only the first few.
-#[derive(Clone, Copy)]
-struct Line<S: Simd, T: Lane>([T::Vector<S>; 8]);
+/// Tries the moves that enter `line` going this way, and gives the lanes that improved.
+#[inline(always)]
+fn relax_line<S: Simd, T: Lane, R: Rule<T>, const FLIPPED: bool, const WAY: isize>(
+    simd: S,
+    rule: &R,
+    face: &mut Face<T, FLIPPED>,
+    line: isize,
+    last: &mut Stretch<S, T>,
+) -> u32 {
+    // Knowing the range lets the compiler drop every bounds check below.
+    let first = if WAY > 0 { 0 } else { -(HALO as isize) };
+    assert!((first..first + (TILE + HALO) as isize).contains(&line));
+    let (length, mut improved) = (Stretch::<S, T>::LENGTH, 0);
+    for lane in (0..TILE / length).map(|index| index * length) {
+        *last = relax_stretch::<S, T, R, FLIPPED, WAY>(simd, rule, face, line, lane, last);
+        improved |= last.store(simd, &mut face.times.line_mut(line)[lane..]) << lane;
+    }
+    improved
+}
 
-impl<S: Simd, T: Lane> Line<S, T> {
+/// Two vectors of times side by side: a whole line of narrow lanes, or a part of one of wide lanes.
+#[derive(Clone, Copy)]
+struct Stretch<S: Simd, T: Lane>([T::Vector<S>; 2]);
+
+impl<S: Simd, T: Lane> Stretch<S, T> {
     const LANES: usize = T::Vector::<S>::LEN;
-    const VECTORS: usize = TILE / Self::LANES;
+    const LENGTH: usize = 2 * Self::LANES;
 
     #[inline(always)]
-    fn load(simd: S, times: &[T; TILE]) -> Self {
-        let mut line = Self([Many(simd).splat(T::NEVER); 8]);
-        for index in 0..Self::VECTORS {
-            line.0[index] = Many(simd).load(&times[index * Self::LANES..]);
-        }
-        line
+    fn load(simd: S, times: &[T]) -> Self {
+        Self([Many(simd).load(times), Many(simd).load(&times[Self::LANES..])])
     }
 
     /// Overwrites `times`, and gives the lanes that are now earlier.
     #[inline(always)]
-    fn store(&self, simd: S, times: &mut [T; TILE]) -> u32 {
+    fn store(&self, simd: S, times: &mut [T]) -> u32 {
         let mut improved = 0;
-        for index in 0..Self::VECTORS {
+        for index in 0..2 {
             let times = &mut times[index * Self::LANES..][..Self::LANES];
             let is_earlier = self.0[index].simd_lt(Many(simd).load(times));
             improved |= (is_earlier.to_bitmask() as u32) << (index * Self::LANES);
@@ -133,54 +134,54 @@ impl<S: Simd, T: Lane> Line<S, T> {
         improved
     }
 
-    /// One vector of the line, with each time moved on by `lanes`: −1, 0 or 1.
+    /// One of the vectors, with each time moved on by `lanes`: −1, 0 or 1.
     #[inline(always)]
     fn shifted(&self, simd: S, index: usize, lanes: isize) -> T::Vector<S> {
-        let beside = self.0[..Self::VECTORS].get(index.wrapping_add_signed(-lanes));
-        let beside = if let Some(&vector) = beside { vector } else { Many(simd).splat(T::NEVER) };
-        match lanes {
-            0 => self.0[index],
-            1 => T::slide_up(beside, self.0[index]),
-            _ => self.0[index].slide::<1>(beside),
+        let ([low, high], never) = (self.0, Many(simd).splat(T::NEVER));
+        match (lanes, index) {
+            (0, _) => self.0[index],
+            (1, 0) => T::slide_up(never, low),
+            (1, _) => T::slide_up(low, high),
+            (_, 0) => low.slide::<1>(high),
+            (_, _) => high.slide::<1>(never),
         }
     }
 }
 
-/// The times of `line` after every move that enters it going this way. `last` is the line before.
+/// The times of a stretch after every move that enters it going this way.
+///
+/// Where a stretch is a whole line, `last` is the line before: reading that back from memory would
+/// take longer than all the arithmetic.
 #[inline(always)]
-fn relax_line<S: Simd, T: Lane, R: Rule<T>, const FLIPPED: bool, const WAY: isize>(
+fn relax_stretch<S: Simd, T: Lane, R: Rule<T>, const FLIPPED: bool, const WAY: isize>(
     simd: S,
     rule: &R,
     face: &Face<T, FLIPPED>,
     line: isize,
-    last: &Line<S, T>,
-) -> Line<S, T> {
-    // Knowing the range lets the compiler drop every bounds check below.
-    let first = if WAY > 0 { 0 } else { -(HALO as isize) };
-    assert!((first..first + (TILE + HALO) as isize).contains(&line));
-    let (vectors, lanes) = (Line::<S, T>::VECTORS, Line::<S, T>::LANES);
-    let mut best = Line::<S, T>::load(simd, face.times.line(line));
+    lane: usize,
+    last: &Stretch<S, T>,
+) -> Stretch<S, T> {
+    let (width, firsts) = (Many(simd), [lane as isize, (lane + Stretch::<S, T>::LANES) as isize]);
+    let mut best = Stretch::<S, T>::load(simd, &face.times.line(line)[lane..]);
     each_move!(rule => R, |by| where Face::<T, FLIPPED>::orient(by).rows * WAY > 0, {
         let along = Face::<T, FLIPPED>::orient(by);
-        for index in 0..vectors {
-            let site = face.site(Many(simd), line - along.rows, (index * lanes) as isize - along.cols);
-            let times = match const { R::FIXED_MOVES > 0 && Line::<S, T>::VECTORS <= 2 } {
+        for index in 0..2 {
+            let site = face.site(width, line - along.rows, firsts[index] - along.cols);
+            let times = match const { Stretch::<S, T>::LENGTH == TILE && R::MOST_MOVES <= 8 } {
                 true => last.shifted(simd, index, along.cols),
                 false => site.time(Move::STAY),
             };
-            best.0[index] = best.0[index].min(times + rule.step(Many(simd), &site, by));
+            best.0[index] = best.0[index].min(times + rule.step(width, &site, by));
         }
     });
-    for _ in 0..R::SIDESTEPS {
-        let before = best;
-        each_move!(rule => R, |by| where R::SIDESTEPS > 0 && Face::<T, FLIPPED>::orient(by).rows == 0, {
-            let along = Face::<T, FLIPPED>::orient(by);
-            for index in 0..vectors {
-                let site = face.site(Many(simd), line, (index * lanes) as isize - along.cols);
-                let times = before.shifted(simd, index, along.cols);
-                best.0[index] = best.0[index].min(times + rule.step(Many(simd), &site, by));
-            }
-        });
-    }
+    let before = best;
+    each_move!(rule => R, |by| where R::SIDESTEPS && Face::<T, FLIPPED>::orient(by).rows == 0, {
+        let along = Face::<T, FLIPPED>::orient(by);
+        for index in 0..2 {
+            let site = face.site(width, line, firsts[index] - along.cols);
+            let times = before.shifted(simd, index, along.cols);
+            best.0[index] = best.0[index].min(times + rule.step(width, &site, by));
+        }
+    });
     best
 }

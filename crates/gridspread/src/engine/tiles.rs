@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::face::Changes;
 use super::lane::{Stamp, earlier};
 use super::{Plan, TILE};
 use crate::Cell;
@@ -63,7 +64,7 @@ pub struct Tile<'a, S> {
     pub cols: usize,
     /// For each row, the cells that have improved since their moves were last tried.
     pub pending: [u32; TILE],
-    /// The earliest of them.
+    /// No later than any of them, and never if there are none.
     pub earliest: S,
 }
 
@@ -79,6 +80,15 @@ impl<'a, S: Stamp> Tile<'a, S> {
             Room::Lent(times) => times,
             Room::Own(times) => times,
         }
+    }
+
+    /// The rows and the columns that have pending cells.
+    pub fn front(&self) -> Changes {
+        let mut front = Changes::default();
+        for (row, &cols) in self.pending.iter().enumerate() {
+            front.add(Changes { lines: u32::from(cols != 0) << row, lanes: cols });
+        }
+        front
     }
 
     /// Lowers the times of one row, or with `COLUMN` one column. Gives the earliest improvement.

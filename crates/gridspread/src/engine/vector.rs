@@ -84,3 +84,12 @@ pub fn update<T: Copy, U: Copy>(cells: &mut [T], twins: &[U], new: impl Fn(T, U)
         cells[index] = new(cells[index], twins[index]);
     }
 }
+
+/// The first bit of each group of `size` bits that has any set. The size is a power of two.
+#[inline(always)]
+pub fn groups(mut bits: u32, size: usize) -> u32 {
+    for step in 0..size.ilog2() {
+        bits |= bits >> (1 << step);
+    }
+    bits & (u32::MAX / (u32::MAX >> (32 - size)))
+}

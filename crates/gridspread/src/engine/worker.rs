@@ -1,19 +1,13 @@
 //! One visit to a tile: read it, relax it until nothing changes, write it, tell its neighbours.
 
-use super::face::{Area, Face, at};
-use super::moves::{each_move, reach};
-use super::port::{CellMask, Port};
+use super::face::{Area, Changes, Face, at};
+use super::lane::Stamp;
+use super::moves::reach;
+use super::port::Port;
 use super::rule::GroundSite;
-use super::sweep::{Changes, Sweeps};
-use super::vector::ones;
+use super::sweep::Sweeps;
+use super::trail::{Exit, Trail};
 use super::{Ground, Lane, Move, One, Rule, TILE};
-
-/// A front no wider than this is followed cell by cell. That suits a maze, where a sweep gains
-/// only one straight stretch, and a second visit that improves only a few cells.
-const NARROW_FRONT: usize = 10;
-
-/// The most cells to follow on one visit: a queue in no order of time can go over them many times.
-const TRAIL: usize = 2 * TILE * TILE;
 
 pub struct Worker<'a, 'b, T: Lane, R> {
     rule: &'a R,
@@ -21,84 +15,38 @@ pub struct Worker<'a, 'b, T: Lane, R> {
     pub port: Port<'a, 'b, T>,
     upright: Face<T, false>,
     flipped: Face<T, true>,
-    /// Improved cells whose moves have yet to be tried, as row × 32 + column.
-    trail: Vec<u16>,
-    /// Times for single cells of the halo, by row and column.
-    exits: Vec<(isize, isize, T)>,
+    trail: Trail,
+    exits: Vec<Exit<T::Stored>>,
 }
 
 impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
     pub fn new(rule: &'a R, ground: &'a dyn Ground<T>, port: Port<'a, 'b, T>) -> Self {
         let (upright, flipped) = (Face::new(ground), Face::new(ground));
-        Self { rule, ground, port, upright, flipped, trail: Vec::new(), exits: Vec::new() }
+        Self { rule, ground, port, upright, flipped, trail: Trail::default(), exits: Vec::new() }
     }
 
-    pub fn visit(&mut self, tile: usize) {
-        let Some(seeds) = self.port.load(tile, &mut self.upright.times) else { return };
-        let Port { origin, level, tiles, .. } = self.port;
-        let area = Area { origin, grid: tiles.tiling.grid, reach: reach(self.rule.moves()), level };
-        self.upright.read_ground(self.ground, area);
-        let (mut rows, front) = self.follow(&seeds);
-        if front.lines != 0 {
-            rows |= self.sweep(front);
+    pub fn visit(&mut self, index: usize) {
+        let Port { level, tiles, .. } = self.port;
+        let (origin, reach) = (self.port.open(index), reach(self.rule.moves()));
+        self.upright
+            .read_ground(self.ground, Area { origin, grid: tiles.tiling.grid, reach, level });
+        let mut tile = tiles.lock(index);
+        self.trail.follow(self.rule, &self.upright, &mut tile, &mut self.exits);
+        let wide_front = (tile.earliest < Stamp::NEVER)
+            .then(|| (tile.front(), self.port.load(&mut tile, &mut self.upright.times)));
+        drop(tile);
+        if let Some((front, seeds)) = wide_front {
+            let rows = front.lines | self.sweep(front);
+            self.port.store(&self.upright.times, rows, &seeds);
         }
-        self.port.store(&self.upright.times, rows, &seeds);
         for (row, col, time) in self.exits.drain(..) {
             if let Some(cell) = self.port.locate(row, col) {
                 self.port.deliver(cell, time);
             }
         }
         if self.ground.wraps() {
-            self.cross_seam(rows);
+            self.cross_seam();
         }
-    }
-
-    /// Follows the front with a plain queue for as long as it stays narrow. Gives the rows that it
-    /// has been in, and what is left of it.
-    #[inline(never)]
-    fn follow(&mut self, seeds: &CellMask) -> (u32, Changes) {
-        let mut front = Changes::default();
-        for (row, &cols) in seeds.iter().enumerate() {
-            front.add(Changes { lines: u32::from(cols != 0) << row, lanes: cols });
-        }
-        if (front.lines.count_ones().max(front.lanes.count_ones())) as usize > NARROW_FRONT {
-            return (front.lines, front);
-        }
-        self.trail.clear();
-        for row in ones(front.lines) {
-            self.trail.extend(ones(seeds[row]).map(|col| (row * TILE + col) as u16));
-        }
-        let (mut done, mut rows) = (0, 0);
-        while (1..=NARROW_FRONT).contains(&(self.trail.len() - done)) && done < TRAIL {
-            let cell = usize::from(self.trail[done]);
-            rows |= 1 << (cell / TILE);
-            self.spread(cell / TILE, cell % TILE);
-            done += 1;
-        }
-        front = Changes::default();
-        for cell in self.trail[done..].iter().map(|&cell| usize::from(cell)) {
-            front.add(Changes { lines: 1 << (cell / TILE), lanes: 1 << (cell % TILE) });
-        }
-        (rows | front.lines, front)
-    }
-
-    /// Tries every move from one cell.
-    #[inline(always)]
-    fn spread(&mut self, row: usize, col: usize) {
-        let (row, col) = ((row % TILE) as isize, (col % TILE) as isize);
-        let now = self.upright.times[at(row, col)];
-        each_move!(self.rule => R, |by| {
-            let step = self.rule.step(One, &self.upright.site(One, row, col), by);
-            let (row, col, time) = (row + by.rows, col + by.cols, now + step);
-            if time < self.upright.times[at(row, col)] {
-                if ((row | col) as usize) < TILE {
-                    self.upright.times[at(row, col)] = time;
-                    self.trail.push((row * TILE as isize + col) as u16);
-                } else {
-                    self.exits.push((row, col, time));
-                }
-            }
-        });
     }
 
     /// Sweeps the two faces in turn until neither changes. Gives the rows that changed.
@@ -110,14 +58,13 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
         flipped.mirror(port.level, upright, reach(rule.moves()));
         let mut rows = 0;
         while !(vertical.is_done() && horizontal.is_done()) {
-            let Changes { lines, lanes } = vertical.run(port.level, *rule, upright);
-            flipped.times.transpose(port.level, &upright.times, lines, lanes);
-            horizontal.mark(lanes);
-            rows |= lines;
-            let Changes { lines, lanes } = horizontal.run(port.level, *rule, flipped);
-            upright.times.transpose(port.level, &flipped.times, lines, lanes);
-            vertical.mark(lanes);
-            rows |= lanes;
+            let by_rows = vertical.run(port.level, *rule, upright);
+            flipped.times.transpose(port.level, &upright.times, by_rows);
+            horizontal.mark(by_rows.lanes);
+            let by_cols = horizontal.run(port.level, *rule, flipped);
+            upright.times.transpose(port.level, &flipped.times, by_cols);
+            vertical.mark(by_cols.lanes);
+            rows |= by_rows.lines | by_cols.lanes;
         }
         for row in vertical.exits() {
             port.deliver_line::<false>(row, upright.times.line(row));
@@ -144,7 +91,7 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
                     if outside(row + by.rows) && outside(col + by.cols) {
                         let step = self.rule.step(One, &self.upright.site(One, row, col), by);
                         let time = self.upright.times[at(row, col)] + step;
-                        self.exits.push((row + by.rows, col + by.cols, time));
+                        self.exits.push((row + by.rows, col + by.cols, time.widen(self.port.base)));
                     }
                 }
             }
@@ -152,17 +99,20 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
     }
 
     /// Tries the moves between the last columns of a grid and its first, which no face shows.
-    fn cross_seam(&mut self, rows: u32) {
-        let (tiling, reach) = (self.port.tiles.tiling, reach(self.rule.moves()));
-        let (grid, (top, left)) = (tiling.grid, self.port.origin);
-        let cols = left..left + tiling.shape((top, left)).1;
-        for col in cols.filter(|&col| col < reach || col + reach >= grid.1) {
-            for row in ones(rows) {
-                let now = self.upright.times[at(row as isize, (col - left) as isize)];
-                let site = GroundSite { ground: self.ground, cell: (top + row, col) };
-                for &by in &Move::ALL[..self.rule.moves()] {
-                    if let (None, Some(to)) = (by.from(site.cell, grid, false), site.beside(by)) {
-                        self.port.deliver(to, now + self.rule.step(One, &site, by));
+    fn cross_seam(&mut self) {
+        let (tiles, reach) = (self.port.tiles, reach(self.rule.moves()));
+        let (grid, (top, left)) = (tiles.tiling.grid, self.port.origin);
+        let (rows, cols) = tiles.tiling.shape((top, left));
+        for col in (left..left + cols).filter(|&col| col < reach || col + reach >= grid.1) {
+            for cell in (top..top + rows).map(|row| (row, col)) {
+                let (now, site) = (tiles.time(cell), GroundSite { ground: self.ground, cell });
+                for &by in Move::ALL[..self.rule.moves()].iter().filter(|_| now.is_finite()) {
+                    let (None, Some(to)) = (by.from(cell, grid, false), site.beside(by)) else {
+                        continue;
+                    };
+                    let step = self.rule.step(One, &site, by);
+                    if step < T::NEVER {
+                        self.port.deliver(to, step.taken_at(Stamp::from_time(now)));
                     }
                 }
             }

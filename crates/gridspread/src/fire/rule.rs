@@ -5,8 +5,8 @@ use crate::engine::{Lane, Move, Rule, Site, Width};
 pub(super) struct Burn<const MOVES: usize>;
 
 impl<T: Lane, const MOVES: usize> Rule<T> for Burn<MOVES> {
-    const FIXED_MOVES: usize = MOVES;
-    const SIDESTEPS: usize = if MOVES == 4 { 1 } else { 0 };
+    const MOST_MOVES: usize = MOVES;
+    const SIDESTEPS: bool = MOVES == 4;
 
     #[inline(always)]
     fn step<W: Width<T>>(&self, width: W, site: &impl Site<W::Pack>, by: Move) -> W::Pack {
