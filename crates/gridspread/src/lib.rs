@@ -1,4 +1,28 @@
 //! Exact, fast solvers for things that spread across a grid.
+//!
+//! Each model answers "when does it reach each cell, and from where?". It is solved once, into a
+//! [`Timeline`]; the state at any time is then a query.
+//!
+//! | to find | use |
+//! |---|---|
+//! | when each cell of a field ignites | [`fire`] |
+//! | travel time, least-cost routes and catchments | [`cost`] |
+//! | how a surface fire grows, and how likely each cell is to burn | [`wildfire`] |
+//! | where and when bombs strike, and how to escape | [`blast`] |
+//! | how many cells of a colony live, at any hour | [`culture`] |
+//!
+//! ```
+//! use gridspread::fire::Fire;
+//! use gridspread::{ArrivalField, Grid, Timeline};
+//!
+//! let fire = Fire::new(Grid::from_rows([[1, 9, 1], [1, 1, 1]])?).solve()?;
+//! assert_eq!(fire.arrival((0, 2)), 4.0);
+//! assert_eq!(fire.phase_names()[usize::from(fire.phase((0, 1), 4.0))], "burning");
+//! # Ok::<(), gridspread::SolveError>(())
+//! ```
+//!
+//! Cells are (row, column), from 0 at the top left. This crate reads no files and prints nothing;
+//! the `gridspread` command and the Python package do that.
 #![warn(missing_docs)]
 
 pub mod blast;

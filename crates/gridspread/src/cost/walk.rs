@@ -15,12 +15,16 @@ pub enum Walk {
 }
 
 impl Walk {
-    #[inline(always)]
+    // Inlined into every move of every sweep, this would take minutes to compile.
+    #[inline(never)]
     pub(super) fn minutes<W: Width<f64>>(self, w: W, length: W::Pack, rise: W::Pack) -> W::Pack {
-        match self {
-            Self::Tobler => tobler(w, length, rise),
-            Self::Naismith => naismith(w, length, rise),
-        }
+        w.enable(
+            #[inline(always)]
+            || match self {
+                Self::Tobler => tobler(w, length, rise),
+                Self::Naismith => naismith(w, length, rise),
+            },
+        )
     }
 }
 

@@ -18,6 +18,9 @@ pub trait Width<T>: Copy {
     /// In each lane, `yes` if `a` is less than `b`, and otherwise `no`.
     fn if_less(self, a: Self::Pack, b: Self::Pack, yes: Self::Pack, no: Self::Pack) -> Self::Pack;
 
+    /// Runs `work`, which must be `#[inline(always)]`, with this width's instructions enabled.
+    fn enable<A>(self, work: impl FnOnce() -> A) -> A;
+
     /// Applies a formula lane by lane, leaving it to the compiler to vectorise.
     fn zip(self, a: Self::Pack, b: Self::Pack, formula: impl Fn(T, T) -> T) -> Self::Pack;
 }
@@ -41,6 +44,11 @@ impl<T: Lane> Width<T> for One {
     #[inline(always)]
     fn if_less(self, a: T, b: T, yes: T, no: T) -> T {
         std::hint::select_unpredictable(a < b, yes, no)
+    }
+
+    #[inline(always)]
+    fn enable<A>(self, work: impl FnOnce() -> A) -> A {
+        work()
     }
 
     #[inline(always)]
@@ -68,6 +76,11 @@ impl<T: Lane, S: Simd> Width<T> for Many<S> {
     #[inline(always)]
     fn if_less(self, a: Self::Pack, b: Self::Pack, yes: Self::Pack, no: Self::Pack) -> Self::Pack {
         a.simd_lt(b).select(yes, no)
+    }
+
+    #[inline(always)]
+    fn enable<A>(self, work: impl FnOnce() -> A) -> A {
+        self.0.vectorize(work)
     }
 
     #[inline(always)]
