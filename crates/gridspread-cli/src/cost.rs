@@ -160,7 +160,7 @@ pub fn run(args: Args, console: &mut Console) -> Result<()> {
     job.weights = args.weights.map(Into::into);
     job.zones = args.zones.map(Into::into);
     let FileFlags { backlink, paths, matrix, corridor, table } = args.files;
-    let (output, nearest) = (args.output.output, args.map_output.nearest);
+    let (output, nearest) = (args.output.output.clone(), args.map_output.nearest);
     job.files = CostFiles { output, nearest, backlink, paths, matrix, corridor, table };
     spread::check(&args.show, &options, &job.spread)?;
 
@@ -172,10 +172,10 @@ pub fn run(args: Args, console: &mut Console) -> Result<()> {
         .with_progress("Writing", |monitor| run.save_files(&options, tally.as_ref(), monitor))?;
     if args.json.json {
         console.json(&run.summary(options.at, tally)?)
-    } else if args.show.is_asked() {
+    } else if spread::wants_states(&args.show, &args.output.output, run.site().map.shape) {
         let clock = if run.unit().is_empty() { "Cost" } else { "Minute" };
         spread::show(&run, &args.show, &options, clock, console)
     } else {
-        Ok(write!(console, "{}", run.summary(None, tally)?)?)
+        Ok(write!(console, "{}", run.summary(options.at, tally)?)?)
     }
 }

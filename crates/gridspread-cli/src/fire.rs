@@ -54,7 +54,7 @@ pub fn run(args: Args, console: &mut Console) -> Result<()> {
     let mut job = FireJob::new(args.input.into());
     job.spread = args.spread.fill(job.spread);
     job.neighbours = args.neighbours;
-    job.files = FireFiles { output: args.output.output, nearest: args.map_output.nearest };
+    job.files = FireFiles { output: args.output.output.clone(), nearest: args.map_output.nearest };
     spread::check(&args.show, &options, &job.spread)?;
 
     let run = console.with_progress("Burning", |monitor| job.run(monitor))?;
@@ -62,9 +62,9 @@ pub fn run(args: Args, console: &mut Console) -> Result<()> {
     console.with_progress("Writing", |monitor| run.save_files(&options, monitor))?;
     if args.json.json {
         console.json(&run.summary(options.at)?)
-    } else if args.show.is_asked() {
+    } else if spread::wants_states(&args.show, &args.output.output, run.site().map.shape) {
         spread::show(&run, &args.show, &options, "Minute", console)
     } else {
-        Ok(write!(console, "{}", run.summary(None)?)?)
+        Ok(write!(console, "{}", run.summary(options.at)?)?)
     }
 }

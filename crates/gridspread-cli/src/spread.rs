@@ -1,6 +1,7 @@
 //! What `fire` and `cost` have in common.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use gridspread::Monitor;
 use gridspread_job::map::save::SaveOptions;
@@ -10,6 +11,9 @@ use gridspread_job::views;
 use crate::flags::{Show, Threads, Until};
 use crate::map_flags::{Barriers, Raster, Sources};
 use crate::{Console, Result};
+
+/// The most cells that anyone reads as text.
+const READABLE_CELLS: usize = 10_000;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -46,6 +50,14 @@ pub fn check(show: &Show<f64>, options: &SaveOptions, job: &SpreadJob) -> Result
         views::check_play()?;
     }
     Ok(())
+}
+
+/// Whether to [`show`] states in place of the summary.
+///
+/// When `--at` chooses the moment for a picture of a large raster, nobody wants it as text too.
+pub fn wants_states(show: &Show<f64>, output: &[PathBuf], (rows, cols): (usize, usize)) -> bool {
+    let is_drawn = rows * cols > READABLE_CELLS && output.iter().any(|path| views::is_view(path));
+    show.steps || show.play || (show.at.is_some() && !is_drawn)
 }
 
 /// Plays the run, or prints one state or all of them. `clock` heads each of the steps.

@@ -118,3 +118,11 @@ fn every_kind_of_output_is_written() {
     }
     assert_eq!(sandbox.json("a.geojson")["features"][0]["properties"]["cells"], 9);
 }
+
+#[test]
+fn a_large_state_that_is_drawn_is_not_also_printed() {
+    let (small, large) = (with_grid("12"), with_grid(&vec!["1".repeat(101); 100].join("/")));
+    assert_eq!(small.run("fire grid.txt --at 1 -o state.png").ok(), ".*\n");
+    assert_says(&large.run("fire grid.txt --at 1 -o state.png").ok(), &["2 burning, 1 burned"]);
+    assert_eq!(large.run("fire grid.txt --at 1").ok().lines().count(), 100);
+}

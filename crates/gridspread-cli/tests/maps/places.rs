@@ -141,3 +141,10 @@ fn a_line_may_cross_the_seam_of_a_global_raster() {
     let covered: Vec<_> = costs.iter().map(|&cost| cost == 0.0).collect();
     assert_eq!(covered, [true, false, false, false, false, true]);
 }
+
+#[test]
+fn a_table_in_the_shape_of_the_grid_is_still_a_table() {
+    let sandbox = with_grid("1 1/1 1");
+    sandbox.write("sites.csv", "row,col\n0,0\n0,1\n");
+    assert_eq!(raster(&sandbox, "cost grid.txt --from sites.csv -o"), [0.0, 0.0, 1.0, 1.0]);
+}

@@ -12,7 +12,7 @@ use super::CostRun;
 use crate::map::places::Resolved;
 use crate::{Error, Result};
 
-/// The most pairs that are held at once, when no time limit thins them.
+/// The most pairs that are held at once.
 const MAX_PAIRS: usize = 100_000_000;
 
 /// Which sources go with which targets.
@@ -53,6 +53,12 @@ pub(super) fn check_matched(sources: &Resolved, targets: &Resolved) -> Result<()
             "matched `--pairs` need as many targets as sources, not {targets} and {sources}"
         ))),
     }
+}
+
+fn too_many_pairs() -> Error {
+    Error::input(format!(
+        "there are more than {MAX_PAIRS} pairs; a small `--until` keeps only the near ones"
+    ))
 }
 
 /// Which targets to ask about, for each source.
@@ -116,9 +122,7 @@ impl CostRun<'_> {
             }
             Ok(Choice::Reached(at))
         } else if self.site.until.is_none() && pairs > MAX_PAIRS {
-            Err(Error::input(format!(
-                "{pairs} pairs are more than the limit of {MAX_PAIRS}; `--until` keeps the near ones"
-            )))
+            Err(too_many_pairs())
         } else {
             Ok(Choice::All)
         }
@@ -131,7 +135,7 @@ impl CostRun<'_> {
         search: impl Fn(&mut Router, usize, Monitor) -> Result<Vec<Pair<T>>, SolveError> + Sync,
     ) -> Result<Vec<Pair<T>>> {
         let count = self.site.sources.places.len();
-        let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let (next, held, stop) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
         // Only the calling thread may speak to the monitor; the others hear of a stop from it.
         let work = |monitor: Monitor| -> Result<Vec<Pair<T>>, SolveError> {
             let listen = |_| {
@@ -146,7 +150,9 @@ impl CostRun<'_> {
                 Some(next.fetch_add(1, Relaxed)).filter(|&source| source < count)
             {
                 relay.report(0.0)?;
-                found.extend(search(&mut router, source, relay)?);
+                let pairs = search(&mut router, source, relay)?;
+                stop.fetch_or(held.fetch_add(pairs.len(), Relaxed) > MAX_PAIRS, Relaxed);
+                found.extend(pairs);
             }
             Ok(found)
         };
@@ -161,6 +167,9 @@ impl CostRun<'_> {
                 .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             others.chain([own]).collect::<Result<Vec<_>, _>>()
         });
+        if held.into_inner() > MAX_PAIRS {
+            return Err(too_many_pairs());
+        }
         let shares = shares.map_err(|error| self.terrain.explain(error, &self.site))?;
         let mut found: Vec<_> = shares.into_iter().flatten().collect();
         found.sort_by_key(|pair| pair.source);

@@ -70,6 +70,9 @@ impl fmt::Display for CostSummary {
             |cost| self.unit.map_or(rounded(cost), |unit| format!("{} {unit}", rounded(cost)));
         let lengths: &str = self.length_unit.into();
         write!(f, "{}", self.spread)?;
+        if let Some(at) = self.at {
+            writeln!(f, "Counted at: {}", amount(at))?;
+        }
         writeln!(f, "Greatest cost: {}, with lengths in {lengths}", amount(self.spread.max))?;
         for target in self.targets.iter().take(SHOWN) {
             let label = &target.place.label;

@@ -25,13 +25,16 @@ impl<'a> Overlay<'a> {
             return raster(Layer::from_raster(name, io::read_raster(file, None)?));
         }
         let text = file.text()?;
-        // Bare numbers in the shape of the map are a grid, not a table of points.
-        if let Ok(grid) = io::read_text_grid(io::Text::new(&name, text.as_str().to_owned()))
-            && grid.values.shape() == map.shape
-        {
-            return raster(Layer::from_raster(name, grid));
+        match io::read_places(io::Text::new(&name, text.as_str())) {
+            Ok(places) => Ok(Self::Features(checked(places, &name, map)?)),
+            // Bare numbers are a grid only in the map's shape; otherwise a header is what they lack.
+            Err(error) => match io::read_text_grid(text) {
+                Ok(grid) if grid.values.shape() == map.shape => {
+                    raster(Layer::from_raster(name, grid))
+                }
+                _ => Err(error.into()),
+            },
         }
-        Ok(Self::Features(checked(io::read_places(text)?, &name, map)?))
     }
 }
 
