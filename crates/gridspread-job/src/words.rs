@@ -24,6 +24,11 @@ pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * shown)
 }
 
+/// A user's text on one line, with nothing that a terminal would obey.
+pub fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 /// Writes rows of equal length in columns: the first to the left, the others to the right.
 pub fn write_table(f: &mut fmt::Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
     let width = |col: usize| rows.iter().map(|row| row[col].chars().count()).max().unwrap_or(0);

@@ -148,3 +148,11 @@ fn a_table_in_the_shape_of_the_grid_is_still_a_table() {
     sandbox.write("sites.csv", "row,col\n0,0\n0,1\n");
     assert_eq!(raster(&sandbox, "cost grid.txt --from sites.csv -o"), [0.0, 0.0, 1.0, 1.0]);
 }
+
+#[test]
+fn a_name_cannot_break_a_line_or_colour_the_terminal() {
+    let sandbox = with_grid("1 1");
+    sandbox.write("to.geojson", features(&[("Two\nlines\u{1b}[31m", "Point", "[1.5, 0.5]")]));
+    let summary = sandbox.run("cost grid.txt --from 0,0 --to to.geojson").ok();
+    assert_says(&summary, &["Target 1 (Two lines [31m): 1, source 1\n"]);
+}

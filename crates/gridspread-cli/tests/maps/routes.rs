@@ -112,6 +112,9 @@ fn a_limit_and_threads_change_no_cost_in_the_matrix() {
     assert_eq!(whole[1600..3200].iter().map(cost).collect::<Vec<_>>(), alone);
     whole.retain(|row| cost(row) <= 25.0);
     assert_eq!(matrix(&sandbox, &format!("{places} --threads 3 --until 25")), whole);
+    let near = routes(&sandbox, &format!("cost grid.txt {places} --until 25 --pairs all"));
+    let costs: Vec<_> = near.iter().map(|route| number(&route["properties"]["cost"])).collect();
+    assert_eq!(costs, whole.iter().map(cost).collect::<Vec<_>>());
 }
 
 #[test]

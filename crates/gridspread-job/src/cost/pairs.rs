@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use gridspread::cost::Router;
+use gridspread::cost::{Route, Router};
 use gridspread::{Cell, Monitor, SolveError, Source};
 
 use super::CostRun;
@@ -69,48 +69,105 @@ enum Choice {
     Reached(HashMap<Cell, Vec<usize>>),
 }
 
+/// What a search finds for a pair: its cost, or its whole route.
+pub(super) trait Finding: Sized + Send {
+    /// The finding, if its cost is all that there is to it.
+    fn from_cost(cost: f64) -> Option<Self>;
+
+    fn search(
+        router: &mut Router,
+        source: &Source,
+        targets: &[&[Cell]],
+        monitor: Monitor,
+    ) -> Result<Vec<Option<Self>>, SolveError>;
+}
+
+impl Finding for f64 {
+    fn from_cost(cost: f64) -> Option<Self> {
+        Some(cost)
+    }
+
+    fn search(
+        router: &mut Router,
+        source: &Source,
+        targets: &[&[Cell]],
+        monitor: Monitor,
+    ) -> Result<Vec<Option<Self>>, SolveError> {
+        let costs = router.costs(source, targets, monitor)?;
+        Ok(costs.into_iter().map(|cost| cost.is_finite().then_some(cost)).collect())
+    }
+}
+
+impl Finding for Route {
+    fn from_cost(_: f64) -> Option<Self> {
+        None
+    }
+
+    fn search(
+        router: &mut Router,
+        source: &Source,
+        targets: &[&[Cell]],
+        monitor: Monitor,
+    ) -> Result<Vec<Option<Self>>, SolveError> {
+        router.routes(source, targets, monitor)
+    }
+}
+
+/// Each target that a search to the limit reaches, in order, with its least cost.
+fn within_reach(
+    router: &mut Router,
+    source: &Source,
+    targets_at: &HashMap<Cell, Vec<usize>>,
+    monitor: Monitor,
+) -> Result<Vec<(usize, f64)>, SolveError> {
+    let mut reached = Vec::new();
+    router.reach(source, monitor, |cell, cost| {
+        reached.extend(targets_at.get(&cell).into_iter().flatten().map(|&target| (target, cost)));
+    })?;
+    reached.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    reached.dedup_by_key(|(target, _)| *target);
+    Ok(reached)
+}
+
 impl CostRun<'_> {
-    /// Calls `query` for each source with the cells of its targets, and keeps what it finds, in
-    /// order of source and then of target.
-    pub(super) fn each_pair<T: Send>(
+    /// What is found for each of the job's pairs that is joined, in order of source and then of
+    /// target.
+    pub(super) fn each_pair<T: Finding>(
         &self,
         targets: &Resolved,
         monitor: Monitor,
-        query: impl Fn(&mut Router, &Source, &[&[Cell]], Monitor) -> Result<Vec<Option<T>>, SolveError>
-        + Sync,
     ) -> Result<Vec<Pair<T>>> {
         let choice = self.choice(targets)?;
         self.each_source(monitor, |router, source, monitor| {
             let place = &self.site.sources.places[source];
-            let (start, mut chosen) = (place.source(), Vec::new());
-            match &choice {
-                Choice::All => chosen.extend(0..targets.places.len()),
-                Choice::Matched => {
-                    chosen.extend(
-                        targets
-                            .places
-                            .binary_search_by_key(&place.label.number, |it| it.label.number),
-                    );
+            let (start, number) = (place.source(), place.label.number);
+            let pair = |target, found: Option<T>| Some(Pair { source, target, found: found? });
+            let chosen: Vec<usize> = match &choice {
+                Choice::All => (0..targets.places.len()).collect(),
+                Choice::Matched => targets
+                    .places
+                    .binary_search_by_key(&number, |it| it.label.number)
+                    .into_iter()
+                    .collect(),
+                Choice::Reached(targets_at) => {
+                    let reached = within_reach(router, &start, targets_at, monitor)?;
+                    let known =
+                        reached.iter().map(|&(target, cost)| pair(target, T::from_cost(cost)));
+                    if let Some(pairs) = known.collect() {
+                        return Ok(pairs);
+                    }
+                    reached.into_iter().map(|(target, _)| target).collect()
                 }
-                Choice::Reached(at) => {
-                    router.reach(&start, monitor, |cell, _| {
-                        chosen.extend(at.get(&cell).into_iter().flatten())
-                    })?;
-                    chosen.sort_unstable();
-                    chosen.dedup();
-                }
-            }
+            };
             let cells: Vec<_> =
                 chosen.iter().map(|&target| &targets.places[target].cells[..]).collect();
-            let found = chosen.into_iter().zip(query(router, &start, &cells, monitor)?);
-            Ok(found
-                .filter_map(|(target, found)| Some(Pair { source, target, found: found? }))
-                .collect())
+            let found = chosen.into_iter().zip(T::search(router, &start, &cells, monitor)?);
+            Ok(found.filter_map(|(target, found)| pair(target, found)).collect())
         })
     }
 
     fn choice(&self, targets: &Resolved) -> Result<Choice> {
-        // Below this many targets, asking about each is quicker than a second search.
+        // Below this many targets, asking about each is quicker than looking up every cell reached.
         const FEW: usize = 1000;
         let pairs = self.site.sources.places.len() * targets.places.len();
         if self.pairs == Some(Pairs::Matched) {

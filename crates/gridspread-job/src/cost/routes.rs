@@ -39,10 +39,9 @@ impl CostRun<'_> {
             return Ok(routes);
         }
         let mut routes = match self.pairs {
-            Some(Pairs::All | Pairs::Matched) if !self.targets.places.is_empty() => self
-                .each_pair(&self.targets, monitor, |router, source, targets, monitor| {
-                    router.routes(source, targets, monitor)
-                })?,
+            Some(Pairs::All | Pairs::Matched) if !self.targets.places.is_empty() => {
+                self.each_pair(&self.targets, monitor)?
+            }
             _ => self.nearest_pairs(|place, _| self.timeline.route(&place.cells)),
         };
         if self.terrain.toward {
@@ -88,10 +87,7 @@ impl CostRun<'_> {
             costs.sort_by_key(|pair| pair.source);
             return Ok(costs);
         }
-        self.each_pair(self.matrix_targets(), monitor, |router, source, targets, monitor| {
-            let costs = router.costs(source, targets, monitor)?;
-            Ok(costs.into_iter().map(|cost| cost.is_finite().then_some(cost)).collect())
-        })
+        self.each_pair(self.matrix_targets(), monitor)
     }
 
     /// Writes the matrix as CSV, a row a pair.

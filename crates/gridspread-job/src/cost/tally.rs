@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::census::Census;
 use crate::map::places::{Label, Resolved};
-use crate::words::{percent, rounded};
+use crate::words::{percent, plain, rounded};
 use crate::{Error, Result, threads};
 
 /// The most numbers in a table: its rows times its levels.
@@ -199,8 +199,9 @@ impl fmt::Display for Tally {
         };
         let mut table = vec![header];
         for (group, label, counts) in self.rows(SHOWN) {
-            let mut line =
-                vec![label.map_or(group.into(), |label| format!("{group} {}", label.text()))];
+            let mut line = vec![
+                label.map_or(group.into(), |label| format!("{group} {}", plain(label.text()))),
+            ];
             let bands = counts.within.iter().zip(&counts.shares);
             line.extend(
                 bands.map(|(&within, &share)| format!("{} {:>6}", amount(within), percent(share))),

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::settle::{Settler, shared_cells};
 use super::shapes::{Overlay, marked_cells, project, vertices};
 use super::{Map, Shape};
+use crate::words::plain;
 use crate::{Error, Input, Layer, Result};
 
 /// The most sources, or targets, in one job.
@@ -101,8 +102,8 @@ impl Label {
 impl fmt::Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.name {
-            Some(name) => write!(f, "{} ({name})", self.id),
-            None => f.write_str(&self.id),
+            Some(name) => write!(f, "{} ({})", plain(&self.id), plain(name)),
+            None => f.write_str(&plain(&self.id)),
         }
     }
 }

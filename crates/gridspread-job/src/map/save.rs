@@ -6,12 +6,12 @@ use std::str::FromStr;
 
 use gridspread::{ArrivalField, Cell};
 use gridspread_io::{self as io, CellType};
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::places::Resolved;
 use super::{Map, Shape, Spot, isochrones};
 use crate::output::{FEATURES, RASTERS, VIEWS, has_extension};
+use crate::words::plain;
 use crate::{Error, Result};
 
 /// What `--output` can write for a spread on a map.
@@ -122,12 +122,8 @@ fn source_key(raster: &Path, sources: &Resolved) -> Result<()> {
             Ok(())
         };
     }
-    let escape = |text: &str| {
-        text.replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;")
-            .replace(char::is_control, " ")
-    };
+    let escape =
+        |text: &str| plain(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     Ok(io::write_atomic(&path, |out| {
         writeln!(
             out,
@@ -155,15 +151,15 @@ pub fn isochrone_features(
     field: &dyn ArrivalField,
     levels: &[f64],
     unit: &str,
-) -> Vec<(Shape, Value)> {
-    let feature = |&level: &f64| {
+) -> impl Iterator<Item = (Shape, Value)> {
+    levels.iter().rev().map(move |&level| {
         let (polygons, cells) = isochrones::trace(field, level);
+        let unit = Some(unit).filter(|unit| !unit.is_empty());
         (
             Shape { polygons, ..Shape::default() },
             json!({ "level": level, "unit": unit, "cells": cells }),
         )
-    };
-    levels.par_iter().rev().map(feature).collect()
+    })
 }
 
 /// Writes [`isochrone_features`] as GeoJSON.

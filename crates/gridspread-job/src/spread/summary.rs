@@ -14,6 +14,7 @@ use crate::{Result, threads};
 
 /// A pass over fewer cells than this is over before threads have started.
 const WORTH_THREADS: usize = 1 << 21;
+const LANES: usize = 8;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct SpreadSummary {
@@ -68,18 +69,24 @@ impl fmt::Display for SpreadSummary {
 pub(super) fn reach(field: &impl ArrivalField, threads: usize) -> Result<(usize, f64)> {
     let (rows, cols) = field.shape();
     let merge = |a: (usize, f64), b: (usize, f64)| (a.0 + b.0, a.1.max(b.1));
+    // Independent lanes let the loop vectorise; the padding is never reached.
+    let buffer = || vec![f64::INFINITY; cols.next_multiple_of(LANES)];
     let of_row = |times: &mut Vec<f64>, row| {
-        field.read_arrivals((row, 0), times);
-        let reached = times.iter().filter(|time| time.is_finite()).count();
-        // Times are not negative, so their bits order as they do, and integers vectorise.
-        let latest =
-            times.iter().map(|time| if time.is_finite() { time.to_bits() as i64 } else { 0 }).max();
-        (reached, f64::from_bits(latest.unwrap_or(0) as u64))
+        field.read_arrivals((row, 0), &mut times[..cols]);
+        let (mut reached, mut latest) = ([0; LANES], [0.0; LANES]);
+        for run in times.as_chunks::<LANES>().0 {
+            for (lane, &time) in run.iter().enumerate() {
+                reached[lane] += usize::from(time < f64::INFINITY);
+                let time = if time < f64::INFINITY { time } else { 0.0 };
+                latest[lane] = if time > latest[lane] { time } else { latest[lane] };
+            }
+        }
+        reached.into_iter().zip(latest).fold((0, 0.0), merge)
     };
     if rows * cols < WORTH_THREADS {
-        let mut times = vec![0.0; cols];
+        let mut times = buffer();
         return Ok((0..rows).map(|row| of_row(&mut times, row)).fold((0, 0.0), merge));
     }
-    let each_row = (0..rows).into_par_iter().map_init(|| vec![0.0; cols], of_row);
+    let each_row = (0..rows).into_par_iter().map_init(buffer, of_row);
     threads::install(threads, || Ok(each_row.reduce(|| (0, 0.0), merge)))
 }
