@@ -1,6 +1,6 @@
 //! Whole jobs on georeferenced rasters, with GDAL as the judge of where the results lie.
 
-use crate::common::{Sandbox, assert_says, repository, shared};
+use crate::common::{Ran, Sandbox, assert_says, repository, shared};
 use crate::{assert_near, number};
 
 /// A sandbox with the files of `examples/cost`.
@@ -87,8 +87,11 @@ fn travel_time_from_dakar() {
     let Some(friction) = shared("data/SEN_friction_surface.tif") else { return };
     let sandbox = Sandbox::new();
     let (dakar, touba) = ((-17.44, 14.69), (-15.88, 14.86));
-    let mut command = sandbox.command("cost --from-lonlat -17.44,14.69 --to-lonlat -15.88,14.86 --until 300 -o time.tif --paths route.geojson");
-    assert!(command.arg(friction).output().unwrap().status.success());
+    let mut command = sandbox.command(
+        "cost --from-lonlat -17.44,14.69 --to-lonlat -15.88,14.86 --until 300 \
+         -o time.tif --paths route.geojson",
+    );
+    Ran::from(command.arg(friction).output().unwrap()).ok();
     let route = &sandbox.json("route.geojson")["features"][0]["properties"];
     // The two are 169 km apart as the crow flies.
     assert!((169e3..230e3).contains(&number(&route["length"])), "{route}");
@@ -98,4 +101,27 @@ fn travel_time_from_dakar() {
         &[0.0, number(&route["cost"])],
         1e-9,
     );
+}
+
+#[test]
+fn a_wildlife_corridor_across_frederick() {
+    let Some(cover) = shared("data/nlcd_2016_frederick_md.tif") else { return };
+    let Some(table) = shared("data/nlcd_resistance.csv") else { return };
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(
+        "cost --crs EPSG:5070 --from-lonlat -77.50,39.49 --to-lonlat -77.36,39.35 \
+         --corridor corridor.tif --paths route.geojson --json",
+    );
+    let json = Ran::from(command.arg(cover).arg("--reclass").arg(table).output().unwrap()).json();
+    assert_near(&[0, 1].map(|axis| number(&json["centre_lonlat"][axis])), &[-77.42, 39.42], 0.01);
+    let route = sandbox.json("route.geojson");
+    let line = route["features"][0]["geometry"]["coordinates"].as_array().unwrap();
+    let middle = &line[line.len() / 2];
+    let Some(on_route) =
+        value_at(&sandbox, "corridor.tif", (number(&middle[0]), number(&middle[1])))
+    else {
+        return;
+    };
+    let in_town = value_at(&sandbox, "corridor.tif", (-77.43, 39.40)).unwrap();
+    assert!(on_route < 1e-6 && in_town > 1e5, "{on_route}, {in_town}");
 }

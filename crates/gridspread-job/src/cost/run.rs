@@ -102,7 +102,7 @@ impl<'a> SpreadRun for CostRun<'a> {
             _ if model.elevation().is_some_and(|heights| std::ptr::eq(heights, model.values())) => {
                 "elevation"
             }
-            _ => "cost",
+            _ => "friction",
         };
         let line = |pair: &Pair<Route>| pair.found.cells.iter().copied().map(position).collect();
         let common = spread::scene(self, |cell| model.is_barrier(cell), options);
