@@ -267,6 +267,8 @@ impl fmt::Display for Crs {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.epsg() {
             Some(code) => write!(formatter, "EPSG:{code}"),
+            None if ["", "unnamed", "unknown"].contains(&self.0.name.as_str()) => formatter
+                .write_str(if self.is_lonlat() { "lon/lat" } else { "a custom projection" }),
             None => formatter.write_str(&self.0.name.replace(char::is_control, " ")),
         }
     }

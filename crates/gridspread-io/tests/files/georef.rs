@@ -82,6 +82,8 @@ fn a_crs_is_named_by_code_urn_or_wkt() {
     for text in ["5070", " EPSG: 5070", "urn:ogc:def:crs:EPSG::5070", &wkt] {
         assert_eq!(Crs::parse(text).unwrap().to_string(), "EPSG:5070");
     }
+    let nameless = r#"GEOGCS["unknown",DATUM["d",SPHEROID["s",6378000,300]],UNIT["degree",0.0174532925199433]]"#;
+    assert_eq!(Crs::parse(nameless).unwrap().to_string(), "lon/lat");
     assert!(Crs::parse("urn:ogc:def:crs:OGC:1.3:CRS84").unwrap().is_lonlat());
     for text in ["EPSG:99999", "ESRI:5070", "utm", "", "PROJCS[", &"A[".repeat(100_000)] {
         assert!(Crs::parse(text).is_err());

@@ -12,7 +12,8 @@ const TILES: &str = "-co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=16";
 /// Values from 0 to 98, with enough no-data to empty whole tiles and strips.
 fn sample() -> Vec<Option<f64>> {
     let value = |row: usize, col: usize| {
-        let missing = row < 16 && col >= 32 || (20..30).contains(&row) || (row + col) % 17 == 0;
+        let missing =
+            row < 16 && col >= 32 || (20..30).contains(&row) || (row + col).is_multiple_of(17);
         (!missing).then_some(((row * 7 + col * 3) % 99) as f64)
     };
     (0..ROWS * COLS).map(|index| value(index / COLS, index % COLS)).collect()
