@@ -16,6 +16,9 @@ use crate::views::Scene;
 use crate::words::rounded;
 use crate::{Error, Input, Result};
 
+/// What follows the refusal of a negative burn time.
+pub(crate) const ADVICE: &str = "a cell that never burns is 0, `#` or no-data";
+
 /// A field of burn times, and how to set it alight.
 #[derive(Clone, Debug)]
 pub struct FireJob<'a> {
@@ -46,11 +49,8 @@ impl<'a> FireJob<'a> {
     }
 
     pub fn run(self, monitor: Monitor) -> Result<FireRun<'a>> {
-        let Self { spread, neighbours, files } = self;
-        let Some(neighbours) = Neighbours::from_count(neighbours).filter(|_| neighbours <= 8)
-        else {
-            return Err(Error::usage(format!("`--neighbours` must be 4 or 8, not {neighbours}")));
-        };
+        let neighbours = self.check()?;
+        let Self { spread, files, .. } = self;
         let wanted = files.wanted();
         let outputs = spread.check([], &wanted)?;
         let Opened { values, closed, mut sources, mut site } = spread.open(outputs, &wanted)?;
@@ -74,10 +74,16 @@ impl<'a> FireJob<'a> {
 
         let started = Instant::now();
         let fire = fire.sources(site.starts()).until(site.until.unwrap_or(f64::INFINITY));
-        let advice = "a cell that never burns is 0, `#` or no-data";
-        let timeline = fire.solve_with(monitor).map_err(|error| site.explain(error, advice))?;
+        let timeline = fire.solve_with(monitor).map_err(|error| site.explain(error, ADVICE))?;
         site.solve_seconds = started.elapsed().as_secs_f64();
         Ok(FireRun { timeline, site, files })
+    }
+
+    pub(crate) fn check(&self) -> Result<Neighbours> {
+        let count = self.neighbours;
+        let neighbours = Neighbours::from_count(count).filter(|_| count <= 8);
+        neighbours
+            .ok_or_else(|| Error::usage(format!("`--neighbours` must be 4 or 8, not {count}")))
     }
 }
 

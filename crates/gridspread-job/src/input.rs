@@ -15,10 +15,10 @@ pub enum Input<'a> {
     Path(PathBuf),
     /// Standard input.
     Stdin,
-    /// The contents of a text file.
-    Text(String),
-    /// A raster in memory, which is never copied.
-    Values(Values<'a>, Option<Georef>),
+    /// The contents of a text file, and what messages call it.
+    Text(String, String),
+    /// A raster in memory, which is never copied, and what messages call it.
+    Values(Values<'a>, Option<Georef>, String),
 }
 
 /// `-` is standard input.
@@ -76,15 +76,16 @@ impl<'a> Input<'a> {
         match self {
             Self::Path(path) => path.display().to_string(),
             Self::Stdin => "standard input".into(),
-            Self::Text(_) => "the text".into(),
-            Self::Values(..) => "the array".into(),
+            Self::Text(_, name) | Self::Values(.., name) => name.clone(),
         }
     }
 
     /// The same input, with any values borrowed.
     pub fn view(&self) -> Input<'_> {
         match self {
-            Self::Values(values, georef) => Input::Values(values.view(), georef.clone()),
+            Self::Values(values, georef, name) => {
+                Input::Values(values.view(), georef.clone(), name.clone())
+            }
             other => other.clone(),
         }
     }
@@ -94,8 +95,12 @@ impl<'a> Input<'a> {
         match self {
             Self::Path(path) => Ok(io::Input::open(path)?),
             Self::Stdin => Ok(io::Input::open(Path::new("-"))?),
-            Self::Text(text) => Ok(io::Input::from_bytes(self.name(), text.clone().into_bytes())),
-            Self::Values(..) => Err(Error::usage("expected a file or text, not an array")),
+            Self::Text(text, _) => {
+                Ok(io::Input::from_bytes(self.name(), text.clone().into_bytes()))
+            }
+            Self::Values(.., name) => {
+                Err(Error::usage(format!("{name}: expected a file or text, not an array")))
+            }
         }
     }
 
@@ -111,7 +116,7 @@ impl<'a> Input<'a> {
             Self::Values(..) if options.band.is_some_and(|band| band != 1) => {
                 return Err(Error::usage("`--band`: an array has only one band"));
             }
-            Self::Values(values, georef) => {
+            Self::Values(values, georef, _) => {
                 let map = Map::new(name, values.shape(), georef);
                 Layer { values, map, notation: Notation::Binary, warnings: Vec::new() }
             }

@@ -4,6 +4,7 @@
 //! and the Python package need, and it never prints.
 
 pub mod blast;
+pub mod chunk;
 pub mod cost;
 pub mod culture;
 pub mod fire;

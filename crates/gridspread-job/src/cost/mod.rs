@@ -144,7 +144,7 @@ impl<'a> CostJob<'a> {
         })
     }
 
-    fn check(&mut self) -> Result<Neighbours> {
+    pub(crate) fn check(&mut self) -> Result<Neighbours> {
         self.terrain.check(&self.spread.input)?;
         let (files, count) = (&self.files, self.neighbours);
         let neighbours = Neighbours::from_count(count).ok_or_else(|| {

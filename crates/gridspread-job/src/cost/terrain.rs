@@ -102,28 +102,15 @@ impl<'a> Terrain<'a> {
     }
 
     /// The model of `values`, without its sources, and the unit of its lengths.
-    pub(super) fn model(
+    pub(crate) fn model(
         &mut self,
         values: Values<'a>,
         site: &mut Site,
     ) -> Result<(Cost<'a>, LengthUnit)> {
-        let mut cost = match (self.walk, self.dem.take()) {
-            (Some(walk), Some(dem)) => {
-                let dem = site.map.load_aligned(dem)?;
-                site.warnings.extend(dem.warnings);
-                Cost::new(values).walk(walk, dem.values)
-            }
-            (Some(walk), None) => Cost::walking(walk, values),
-            (None, _) => Cost::new(values),
-        };
-        if let Some(table) = &self.reclass {
-            cost = cost.reclass(read_classes(table)?);
-        }
-        if let Some(unit) = self.speed {
-            cost = cost.speed(unit);
-        }
-        let cost = cost.toward(self.toward).negative_is_barrier(self.negative_is_barrier);
-        let (cost, unit) = self.measure(cost.squeeze(!self.no_squeeze), &site.map)?;
+        let mut dem = self.dem.take().map(|dem| site.map.load_aligned(dem)).transpose()?;
+        site.warnings.extend(dem.iter_mut().flat_map(|dem| dem.warnings.drain(..)));
+        let cost = self.surface(values, dem.map(|dem| dem.values))?;
+        let (cost, unit) = self.measure(cost, &site.map, 0)?;
         if !self.is_timed() {
             return Ok((cost, unit));
         }
@@ -140,7 +127,34 @@ impl<'a> Terrain<'a> {
         Ok((cost, LengthUnit::Metres))
     }
 
-    fn measure(&self, cost: Cost<'a>, map: &Map) -> Result<(Cost<'a>, LengthUnit)> {
+    /// What `values` mean, whatever the size of their cells.
+    pub(crate) fn surface<'v>(
+        &self,
+        values: Values<'v>,
+        dem: Option<Values<'v>>,
+    ) -> Result<Cost<'v>> {
+        let mut cost = match (self.walk, dem) {
+            (Some(walk), Some(dem)) => Cost::new(values).walk(walk, dem),
+            (Some(walk), None) => Cost::walking(walk, values),
+            (None, _) => Cost::new(values),
+        };
+        if let Some(table) = &self.reclass {
+            cost = cost.reclass(read_classes(table)?);
+        }
+        if let Some(unit) = self.speed {
+            cost = cost.speed(unit);
+        }
+        let cost = cost.toward(self.toward).negative_is_barrier(self.negative_is_barrier);
+        Ok(cost.squeeze(!self.no_squeeze))
+    }
+
+    /// Gives its lengths to a surface whose first row is row `top` of `map`.
+    pub(crate) fn measure<'v>(
+        &self,
+        cost: Cost<'v>,
+        map: &Map,
+        top: usize,
+    ) -> Result<(Cost<'v>, LengthUnit)> {
         if let Some((width, height)) = self.cell_size {
             return Ok((cost.cell_size(width, height), LengthUnit::CellSize));
         }
@@ -160,13 +174,13 @@ impl<'a> Terrain<'a> {
             Ground::ByRow(lengths) => {
                 let size =
                     |row| (lengths.east_west(row), lengths.north_south(row - 0.5, row + 0.5));
-                (cost.cell_size_by_row(size), LengthUnit::Metres)
+                (cost.cell_size_by_row(|row| size(top as f64 + row)), LengthUnit::Metres)
             }
         })
     }
 
     /// The solver's refusal, with the file at fault and the way out.
-    pub(super) fn explain(&self, error: SolveError, site: &Site) -> Error {
+    pub(crate) fn explain(&self, error: SolveError, site: &Site) -> Error {
         const ADVICE: &str = "`--negative-is-barrier` makes negative values barriers";
         let table = self.reclass.as_ref().map(Input::name).unwrap_or_default();
         match error {

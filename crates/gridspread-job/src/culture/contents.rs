@@ -20,7 +20,7 @@ pub(super) struct Dish<'a> {
 }
 
 pub(super) fn read<'a>(input: Input<'a>, warnings: &mut Vec<String>) -> Result<Contents<'a>> {
-    if let Input::Values(values, georef) = input {
+    if let Input::Values(values, georef, _) = input {
         return Ok(Contents::Dish(Box::new(Dish { values, georef, notation: Notation::Binary })));
     }
     let file = input.open()?;

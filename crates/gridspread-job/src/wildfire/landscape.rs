@@ -143,7 +143,7 @@ fn load<'a>(
 ) -> Result<(Layer<'a>, LandscapeLayers<'a>)> {
     let (name, crs) = (input.name(), how.parse_crs()?);
     let mut read = match input {
-        Input::Values(first, georef) => LandscapeLayers::from_bands(
+        Input::Values(first, georef, _) => LandscapeLayers::from_bands(
             &name,
             [first].into_iter().chain(further_bands).collect(),
             georef,
