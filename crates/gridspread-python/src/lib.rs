@@ -1,0 +1,47 @@
+//! The compiled half of the Python package, `gridspread._core`. It only converts and calls.
+//!
+//! Internal to gridspread: the public, documented functions are in `python/gridspread`. They hand
+//! each class here one dictionary of options, under the names that the user typed.
+
+mod arrays;
+mod blast;
+mod chunk;
+mod cost;
+mod culture;
+mod errors;
+mod options;
+mod spread;
+mod wildfire;
+mod work;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _core {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        arrays::checksum,
+        blast::{Blast, blast_batch},
+        chunk::{Chunked, Solved},
+        cost::Cost,
+        culture::{Culture, culture_cases},
+        spread::{Fire, Spread},
+        wildfire::{HeadFire, Study, Wildfire, merge_runs},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const DEBUG: bool = cfg!(debug_assertions);
+
+    /// Runs the command, and gives its exit status.
+    #[pyfunction]
+    fn run_command(py: Python<'_>, args: Vec<OsString>) -> u8 {
+        py.detach(|| gridspread_cli::run(args))
+    }
+}

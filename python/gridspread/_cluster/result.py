@@ -1,0 +1,136 @@
+"""Results whose arrays are chunked, and are computed only when they are wanted."""
+
+import os
+import time
+import uuid
+from functools import cached_property, partial
+from typing import Any, NoReturn
+
+import dask
+import dask.array as da
+import numpy as np
+from dask.highlevelgraph import HighLevelGraph
+
+from .._cost import CostResult
+from .._errors import UsageError
+from .._fire import FireResult
+from .._result import frame_of
+from .._spread import SpreadResult
+from .._types import Layer, Options, Path
+from . import tasks
+from .problem import Problem
+from .schedule import Border, any_client
+
+
+class _Chunked(SpreadResult[Any]):
+    """Has `arrival`, `nearest`, `summary` and saving to Zarr. The rest needs a whole raster."""
+
+    def __init__(self, options: Options) -> None:
+        started = time.perf_counter()
+        self._frame = frame_of(options[self._input])
+        with any_client() as client:
+            self._times = Border(Problem(options, self._input))
+            self._times.settle(client)
+        self._seconds = time.perf_counter() - started
+
+    @cached_property
+    def _run(self) -> NoReturn:
+        raise UsageError(
+            "a chunked result has only `arrival`, `nearest`, `summary` and saving to `.zarr`; "
+            "for more, call `.compute()` on the input"
+        )
+
+    @property
+    def _checked(self) -> NoReturn:
+        self._run  # noqa: B018
+
+    @cached_property
+    def _arrival(self) -> Any:
+        return _lazy(self._times, "arrival", np.float64(np.inf))
+
+    @cached_property
+    def arrival(self) -> Layer:
+        return self._labelled(self._arrival, "arrival")
+
+    @cached_property
+    def nearest(self) -> Layer:
+        problem = self._times.problem
+        if len(sources := problem.facts["sources"]) == 1:
+            only = np.uint32(sources[0]["number"])
+            return self._labelled(da.isfinite(self._arrival).astype(np.uint32) * only, "nearest")
+        labels = Border(problem, self._times.best)
+        with any_client() as client:
+            labels.settle(client)
+        nearest = _lazy(labels, "nearest", np.uint32(tasks.UNKNOWN))
+        return self._labelled(da.where(nearest == tasks.UNKNOWN, np.uint32(0), nearest), "nearest")
+
+    def _labelled(self, cells: Any, name: str) -> Layer:
+        return self._frame.label(cells, name) if self._frame else cells
+
+    def _summary(self, **options: Any) -> dict[str, Any]:
+        _refuse(options)
+        is_reached = da.isfinite(self._arrival)
+        reached, last = dask.compute(is_reached.sum(), da.where(is_reached, self._arrival, 0).max())
+        found = {"reached": int(reached), "max": float(last), "solve_seconds": self._seconds}
+        return {**self._times.problem.facts, **found, "chunk_solves": self._times.visits}
+
+    def save(self, path: Path, *, dtype: str = "float64", **options: Any) -> None:
+        _refuse(options)
+        if dtype not in ("float64", "float32"):
+            raise UsageError("`dtype`: expected float64 or float32")
+        _to_zarr(_zarr_path(path), self.arrival.astype(dtype))
+
+    def save_nearest(self, path: Path) -> None:
+        _to_zarr(_zarr_path(path), self.nearest)
+
+    def __str__(self) -> str:
+        return repr(self)
+
+    def _repr_png_(self) -> None:
+        return None
+
+
+class ChunkedFireResult(_Chunked, FireResult):
+    pass
+
+
+class ChunkedCostResult(_Chunked, CostResult):
+    pass
+
+
+def _lazy(border: Border, name: str, nothing: np.generic) -> Any:
+    """An array each of whose chunks is solved from its own rim and its own sources."""
+    problem, name = border.problem, f"{name}-{uuid.uuid4().hex}"
+    graph: dict[Any, Any] = {}
+    for chunk in problem.layout.chunks():
+        core = problem.layout.core(chunk)
+        seeds = border.seeds(core, problem.layout.rim(chunk))
+        if seeds.cells.size:
+            spread = partial(tasks.spread, problem.job, problem.origin(core), seeds)
+            graph[(name, *chunk)] = (spread, *((layer.name, *chunk) for layer in problem.layers))
+        else:
+            graph[(name, *chunk)] = (partial(np.full, core.shape, nothing),)
+    whole = HighLevelGraph.from_collections(name, graph, dependencies=problem.layers)
+    return da.Array(whole, name, problem.layers[0].chunks, meta=np.full((0, 0), nothing))
+
+
+def _refuse(options: Options) -> None:
+    if given := [key for key, value in options.items() if value is not None]:
+        raise UsageError(f"`{given[0]}` does not apply to a chunked result")
+
+
+def _zarr_path(path: Path) -> str:
+    name = os.fspath(path)
+    if not name.rstrip("/").endswith(".zarr"):
+        raise UsageError(f"{name}: a chunked result is saved only as .zarr")
+    if os.path.exists(name):
+        raise FileExistsError(f"{name}: exists already; remove it, or choose another name")
+    return name
+
+
+def _to_zarr(path: str, layer: Layer) -> None:
+    # Zarr's chunks are all of one size.
+    if isinstance(layer, da.Array):
+        layer.rechunk(layer.chunksize).to_zarr(path)
+    else:
+        layer.chunk(dict(zip(layer.dims, layer.data.chunksize, strict=True))).to_zarr(path)

@@ -1,0 +1,78 @@
+"""Sources, targets and other lists of cells."""
+
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ._errors import UsageError
+from ._inputs import document, grid, is_chunked, whole
+from ._types import Options, Places, Points
+from ._xarray import is_data_array
+
+
+def places(
+    role: str, cells: Places | None, xy: Points | None, lonlat: Points | None, *, lazy: bool = False
+) -> Options:
+    """The options for the sources or the targets, as `role` says."""
+    most = 3 if role == "sources" else 2
+    return {
+        role: _cells_and_files(cells, role, most, lazy),
+        f"{role}_xy": _points(xy, f"{role}_xy", most),
+        f"{role}_lonlat": _points(lonlat, f"{role}_lonlat", most),
+    }
+
+
+def _cells_and_files(value: Any, argument: str, most: int, lazy: bool) -> list[Any]:
+    if value is None:
+        return []
+    if _is_raster(value):
+        return [grid(value, f"`{argument}`", lazy=lazy)]
+    if found := document(value, f"`{argument}`"):
+        return [found]
+    items = _listed(value, argument)
+    if items and isinstance(items[0], Real):
+        return _points(items, argument, most)
+    return [
+        place
+        for index, item in enumerate(items)
+        for place in _cells_and_files(item, f"{argument}[{index}]", most, lazy)
+    ]
+
+
+def _is_raster(value: Any) -> bool:
+    """An array of two or three columns is a list of cells, unless it is a mask."""
+    if isinstance(value, np.ndarray) and value.ndim == 2:
+        return value.dtype == bool or value.shape[1] not in (2, 3)
+    return is_data_array(value) or is_chunked(value)
+
+
+def _points(value: Any, argument: str, most: int) -> list[tuple[Any, ...]]:
+    return [(a, b, start or 0) for a, b, start in tuples(value, argument, 2, most, width=3)]
+
+
+def tuples(value: Any, argument: str, least: int, most: int, width: int = 0) -> list[Any]:
+    """One tuple of numbers or a list of them, each filled out with None to `width` or `most`."""
+    items = [] if value is None else _listed(value, argument)
+    found = []
+    for item in [items] if items and isinstance(items[0], Real) else items:
+        parts = _listed(item, argument)
+        if not least <= len(parts) <= most:
+            count = least if least == most else f"{least} to {most}"
+            raise UsageError(f"`{argument}`: expected {count} numbers, not {tuple(parts)}")
+        found.append((*map(whole, parts), *[None] * ((width or most) - len(parts))))
+    return found
+
+
+def cell(value: Any, argument: str) -> Any:
+    """One (row, column), or None."""
+    return None if value is None else tuples([value], argument, 2, 2)[0]
+
+
+def _listed(value: Any, argument: str) -> list[Any]:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        raise UsageError(f"`{argument}`: expected a pair such as (3, 4), or a list, not {value!r}")
+    return list(value)
