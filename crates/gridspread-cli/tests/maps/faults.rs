@@ -110,7 +110,7 @@ fn an_interrupt_leaves_no_partial_file() {
 #[test]
 fn every_command_has_examples_a_manual_page_and_completions() {
     let sandbox = Sandbox::new();
-    for model in ["fire", "cost", "blast", "culture"] {
+    for model in ["fire", "cost", "wildfire", "blast", "culture"] {
         let example = format!("  gridspread {model} ");
         assert_says(&sandbox.run(&format!("{model} --help")).ok(), &["Examples:", &example]);
         assert_says(&sandbox.run(&format!("man {model}")).ok(), &[".TH", r"\-\-json"]);
