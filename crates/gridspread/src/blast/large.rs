@@ -11,6 +11,7 @@ use super::scenario::check_bomb;
 use super::skip_set::{CAPACITY, Members, SkipSet};
 use super::timeline::Burst;
 use super::{Blast, BlastError, BlastTimeline, Bomb, Detonation, Square, Trigger};
+use crate::memory::zeroed;
 use crate::{Cell, Grid, Monitor};
 
 const MAX_BOMBS: usize = 1 << 25;
@@ -72,7 +73,7 @@ impl HitLists {
 /// A fresh buffer comes zeroed from the system, which then touches only the pages that are used.
 fn zero(buffer: &mut Vec<u32>, len: usize) {
     if buffer.capacity() < len {
-        *buffer = vec![0; len];
+        *buffer = zeroed(len);
     } else {
         buffer.clear();
         buffer.resize(len, 0);
@@ -153,7 +154,7 @@ impl Large {
     ) -> Result<(), BlastError> {
         check_limit(blast.board.as_slice().len(), CAPACITY, "cells")?;
         check_limit(blast.flames.len(), MAX_BOMBS, "flames")?;
-        timeline.reset(blast);
+        timeline.reset(blast, 0);
         self.lay_out(blast, timeline)?;
         for &bomb in blast.bombs.iter().chain(&extra) {
             self.place(bomb, timeline)?;
@@ -180,7 +181,7 @@ impl Large {
         self.axes[0].reset(&blast.board, false);
         self.axes[1].reset(&blast.board, true);
         if self.bomb_at.len() < blast.board.as_slice().len() {
-            self.bomb_at = vec![0; blast.board.as_slice().len()];
+            self.bomb_at = zeroed(blast.board.as_slice().len());
         }
         self.schedule.clear();
         self.going_off.clear();

@@ -19,6 +19,7 @@
 //! # Ok::<(), blast::BlastError>(())
 //! ```
 
+mod cell_set;
 mod error;
 mod escape;
 mod large;

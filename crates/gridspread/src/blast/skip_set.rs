@@ -1,7 +1,8 @@
 //! A set of positions that skips any gap in a few steps.
 
-use std::iter;
 use std::ops::RangeInclusive;
+
+use super::cell_set::ones;
 
 const LEVELS: usize = 5;
 
@@ -28,12 +29,8 @@ impl Members {
         Self { word: at / 64, bits: 1 << (at % 64) }
     }
 
-    pub fn iter(mut self) -> impl Iterator<Item = usize> {
-        iter::from_fn(move || {
-            let first = (self.bits != 0).then(|| self.bits.trailing_zeros() as usize);
-            self.bits &= self.bits.wrapping_sub(1);
-            first.map(|bit| self.word * 64 + bit)
-        })
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        ones(self.bits).map(move |bit| self.word * 64 + bit)
     }
 }
 
@@ -144,6 +141,7 @@ impl SkipSet {
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
+    use std::iter;
 
     use super::*;
 

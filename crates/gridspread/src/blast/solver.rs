@@ -25,7 +25,10 @@ use crate::{Cell, Monitor};
 #[derive(Clone, Debug)]
 pub struct Solver {
     timeline: BlastTimeline,
-    small: Small,
+    /// Up to 128 cells, as Pommerman's 11×11.
+    narrow: Small<2>,
+    /// Up to 320 cells, as Hypersonic's 13×11 and bomberman_rl's 17×17.
+    wide: Small<5>,
     large: Large,
     search: Search,
 }
@@ -39,7 +42,8 @@ impl Solver {
     pub(super) fn at_level(level: Level) -> Self {
         Self {
             timeline: BlastTimeline::blank(),
-            small: Small::new(level),
+            narrow: Small::new(level),
+            wide: Small::new(level),
             large: Large::default(),
             search: Search::default(),
         }
@@ -96,11 +100,11 @@ impl Solver {
         monitor: Monitor<'_>,
     ) -> Result<(), BlastError> {
         blast.check()?;
-        self.timeline.is_small = self.small.solve(blast, extra, &mut self.timeline).is_some();
-        if self.timeline.is_small {
-            return Ok(());
-        }
-        self.large.solve(blast, extra, &mut self.timeline, monitor)
+        let timeline = &mut self.timeline;
+        self.narrow
+            .solve(blast, extra, timeline)
+            .or_else(|| self.wide.solve(blast, extra, timeline))
+            .map_or_else(|| self.large.solve(blast, extra, timeline, monitor), Ok)
     }
 }
 
@@ -120,9 +124,9 @@ mod tests {
     fn the_baseline_vector_width_gives_the_same_bursts() {
         let mut rng = fastrand::Rng::with_seed(3);
         let (mut widest, mut baseline) = (Solver::new(), Solver::at_level(Level::baseline()));
-        for cells in 1..=128 {
+        for cells in 1..=320 {
             let board =
-                Grid::from_fn(1, cells, |_| Square::from_code(rng.u8(..9)).unwrap_or_default());
+                Grid::from_fn(1, cells, |_| Square::from_code(rng.u8(..40)).unwrap_or_default());
             let blast = Blast::new(board).rules(Rules::HYPERSONIC);
             assert_eq!(widest.solve(&blast).unwrap().masks, baseline.solve(&blast).unwrap().masks);
         }

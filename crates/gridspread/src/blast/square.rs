@@ -99,9 +99,13 @@ impl<S: Simd> Packed<S> {
         self.0.simd_eq(square as u8).to_bitmask()
     }
 
-    /// Bit `i` tells whether the `i`th square is a wall or a crate.
+    /// Bit `i` tells whether the `i`th square is one of `squares`.
     #[inline(always)]
-    pub fn solid(self) -> u64 {
-        (self.0.simd_eq(Square::Wall as u8) | self.0.simd_eq(Square::Crate as u8)).to_bitmask()
+    pub fn find_any<const N: usize>(self, squares: [Square; N]) -> u64 {
+        let mut found = self.0.simd_eq(squares[0] as u8);
+        for &square in &squares[1..] {
+            found |= self.0.simd_eq(square as u8);
+        }
+        found.to_bitmask()
     }
 }

@@ -5,9 +5,9 @@ use std::iter;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::cell_set::ones;
 use super::escape::Search;
 use super::large::HitLists;
-use super::small::ones;
 use super::{Blast, BlastError, Bomb, Moves, Route, Rules, Square};
 use crate::{Cell, Grid, Position, Spell, Timeline, Window};
 
@@ -60,9 +60,10 @@ pub struct BlastTimeline {
     pub(super) detonations: Vec<Option<Detonation>>,
     /// In order of start.
     pub(super) bursts: Vec<Burst>,
-    /// Whether `masks` tells which cells each burst covers. If not, `lists` does.
-    pub(super) is_small: bool,
-    pub(super) masks: Vec<u128>,
+    /// The cells that each burst covers, as a bit set of `mask_words` words.
+    pub(super) masks: Vec<u64>,
+    /// 0 if there are no masks, and `lists` tells which bursts cover each cell.
+    mask_words: usize,
     pub(super) lists: HitLists,
     /// Each tick at which the number of cells in flames changes, with the new number.
     in_flames: OnceLock<Vec<(u32, i64)>>,
@@ -78,7 +79,7 @@ impl BlastTimeline {
             bombs: Vec::new(),
             detonations: Vec::new(),
             bursts: Vec::new(),
-            is_small: true,
+            mask_words: 0,
             masks: Vec::new(),
             lists: HitLists::default(),
             in_flames: OnceLock::new(),
@@ -87,7 +88,7 @@ impl BlastTimeline {
 
     /// Forgets the last solve but keeps its buffers, and takes the setting of `blast`.
     #[inline]
-    pub(super) fn reset(&mut self, blast: &Blast) {
+    pub(super) fn reset(&mut self, blast: &Blast, mask_words: usize) {
         if self.board.shape() == blast.board.shape() {
             self.board.as_mut_slice().copy_from_slice(blast.board.as_slice());
         } else {
@@ -103,6 +104,7 @@ impl BlastTimeline {
         self.detonations.clear();
         self.bursts.clear();
         self.masks.clear();
+        self.mask_words = mask_words;
         self.in_flames.take();
     }
 
@@ -161,9 +163,11 @@ impl BlastTimeline {
     /// Calls `visit` with a cell's index in reading order and some ticks of flames there, until
     /// every flame is covered. Ranges may overlap. It is the quick way to fill a danger map.
     pub fn for_each_flame(&self, mut visit: impl FnMut(usize, Range<u32>)) {
-        if self.is_small {
-            for (burst, &mask) in iter::zip(&self.bursts, &self.masks) {
-                ones(mask).for_each(|index| visit(index, burst.start..burst.end));
+        if self.mask_words > 0 {
+            for (burst, mask) in iter::zip(&self.bursts, self.masks.chunks_exact(self.mask_words)) {
+                for (word, &bits) in mask.iter().enumerate() {
+                    ones(bits).for_each(|bit| visit(64 * word + bit, burst.start..burst.end));
+                }
             }
         } else {
             for index in 0..self.board.as_slice().len() {
@@ -190,11 +194,14 @@ impl BlastTimeline {
     /// The bursts that cover a cell, in order of start.
     #[inline]
     fn hits(&self, index: usize) -> impl Iterator<Item = Burst> {
-        let mut masks = self.masks.iter().enumerate();
-        let mut listed = (!self.is_small).then(|| self.lists.bursts(index));
+        let covers = move |burst: &usize| {
+            self.masks[burst * self.mask_words + index / 64] >> (index % 64) & 1 == 1
+        };
+        let mut bursts = 0..self.bursts.len();
+        let mut listed = (self.mask_words == 0).then(|| self.lists.bursts(index));
         iter::from_fn(move || match &mut listed {
             Some(listed) => listed.next(),
-            None => masks.find(|&(_, mask)| mask >> index & 1 == 1).map(|(burst, _)| burst),
+            None => bursts.find(covers),
         })
         .map(|burst| self.bursts[burst])
     }

@@ -32,7 +32,7 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn a_warm_solver_does_not_allocate() {
     let mut rng = fastrand::Rng::with_seed(6);
-    for shape in [(11, 11), (17, 17)] {
+    for shape in [(11, 11), (17, 17), (19, 19)] {
         let games = (0..100).map(|_| random::scenario(&mut rng, shape));
         let games: Vec<_> = games
             .map(|game| (random::cells(&game, |square| square == Square::Empty)[0], game))

@@ -82,7 +82,7 @@ fn a_long_wait_costs_nothing() {
 
 #[test]
 fn both_solvers_refuse_what_cannot_be() {
-    for board in ["BEWC".to_owned(), format!("BEWC{}", "E".repeat(200))] {
+    for board in ["BEWC".to_owned(), format!("BEWC{}", "E".repeat(400))] {
         let fault = |blast: Blast| blast.solve().unwrap_err().to_string();
         let bombs = |bombs| fault(game(&board, bombs));
         assert_eq!(bombs(&[(0, 1, 1, 1), (0, 1, 2, 1)]), "two bombs are on the cell (0, 1)");

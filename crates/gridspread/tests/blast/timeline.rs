@@ -11,8 +11,8 @@ use gridspread::{Grid, Monitor, Spell, Timeline};
 
 use crate::random;
 
-/// Around the limits of one word, of the small solver, and of one level of summaries.
-const SHAPES: [(usize, usize); 16] = [
+/// Around the limits of one word, of the small solvers, and of one level of summaries.
+const SHAPES: [(usize, usize); 22] = [
     (1, 1),
     (3, 4),
     (7, 9),
@@ -26,6 +26,12 @@ const SHAPES: [(usize, usize); 16] = [
     (1, 129),
     (130, 1),
     (11, 13),
+    (17, 17),
+    (16, 20),
+    (320, 1),
+    (1, 320),
+    (1, 321),
+    (321, 1),
     (31, 33),
     (64, 32),
     (63, 66),
@@ -75,7 +81,7 @@ fn one_solver_matches_the_reference_under_every_rule() {
 fn each_state_matches_the_reference_even_if_the_solve_stops_there() {
     let mut rng = Rng::with_seed(2);
     let (mut solver, mut reference) = (Solver::new(), Stepper::default());
-    for shape in [(5, 6), (12, 13)].repeat(40) {
+    for shape in [(5, 6), (12, 13), (18, 19)].repeat(30) {
         let mut blast = random::scenario(&mut rng, shape);
         let whole = blast.solve().unwrap();
         reference.start(&blast);

@@ -87,7 +87,7 @@ fn walkers(rng: &mut Rng, blast: &Blast) -> Vec<Cell> {
 fn escapes_are_the_quickest_and_survive_and_none_is_missed() {
     let (mut rng, mut solver) = (Rng::with_seed(3), Solver::new());
     let (mut trapped, mut waited) = (0, 0);
-    for shape in [(1, 6), (3, 3), (4, 5), (3, 44)].repeat(600) {
+    for shape in [(1, 6), (3, 3), (4, 5), (3, 44), (3, 110)].repeat(500) {
         let blast = random::scenario(&mut rng, shape);
         let game = Game::new(&blast);
         for walker in walkers(&mut rng, &blast) {
@@ -109,7 +109,7 @@ fn escapes_are_the_quickest_and_survive_and_none_is_missed() {
 fn a_bomb_can_be_laid_if_some_move_survives_it() {
     let (mut rng, mut solver) = (Rng::with_seed(4), Solver::new());
     let mut answers = [0, 0];
-    for shape in [(1, 6), (4, 5), (3, 44)].repeat(100) {
+    for shape in [(1, 6), (4, 5), (3, 44), (3, 110)].repeat(80) {
         let blast = random::scenario(&mut rng, shape);
         for walker in walkers(&mut rng, &blast) {
             let bomb = Bomb::new(walker, rng.u32(1..6), random::reach(&mut rng));

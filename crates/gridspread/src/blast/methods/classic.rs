@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 use std::iter;
 
 use crate::blast::{Move, Square};
+use crate::memory::zeroed;
 use crate::{Cell, Grid};
 
 type Board = Grid<Square>;
 
 fn unmarked<T: Clone + Default>(board: &Board) -> Grid<T> {
-    Grid::filled(board.rows(), board.cols(), T::default())
+    let cells = zeroed(board.as_slice().len());
+    Grid::new(board.rows(), board.cols(), cells).expect("as many cells as the board")
 }
 
 fn bombs(board: &Board) -> impl Iterator<Item = Cell> {
