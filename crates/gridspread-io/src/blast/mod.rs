@@ -99,9 +99,10 @@ pub fn read_scenario(text: &Text) -> Result<Scenario, Error> {
     Ok(scenario)
 }
 
-/// Whether the text opens with a key, unlike the puzzle's `{"EEW", "EBE"}`.
+/// Whether a key follows the first brace, unlike in the puzzle's `{"EEW", "EBE"}`. Anything before
+/// the brace is then reported as bad JSON, not as a ragged board.
 fn is_object(text: &str) -> bool {
-    let first = text.trim_start().strip_prefix('{').and_then(|rest| rest.split(',').next());
+    let first = text.split_once('{').and_then(|(_, rest)| rest.split(',').next());
     first.is_some_and(|first| first.contains(':'))
 }
 
@@ -191,13 +192,13 @@ impl Listed {
     }
 }
 
-/// A whole number, which may be written `9.0`, as a game that keeps floats would.
+/// A whole number, which may be written `9.0` or `"9"`.
 #[derive(Clone, Copy)]
 struct Whole(u32);
 
 impl<'de> Deserialize<'de> for Whole {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_f64(Self(0))
+        deserializer.deserialize_any(Self(0))
     }
 }
 
@@ -214,6 +215,10 @@ impl Visitor<'_> for Whole {
 
     fn visit_i64<E: de::Error>(self, value: i64) -> Result<Self, E> {
         value.try_into().map(Self).map_err(|_| E::invalid_value(Unexpected::Signed(value), &self))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
+        text.trim().parse().map(Self).map_err(|_| E::invalid_value(Unexpected::Str(text), &self))
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self, E> {
@@ -253,7 +258,7 @@ mod tests {
     #[test]
     fn pieces_are_objects_or_lists() {
         let scenario = read(
-            r#"{"board": ["EEE"], "bombs": [{"row": 0, "col": 1, "fuse": 9.0}, [0, 2, 1, 3]],
+            r#"{"board": ["EEE"], "bombs": [{"row": 0, "col": 1, "fuse": 9.0}, [0, 2, "1", 3]],
                 "flames": [{"row": 0, "col": 0, "ticks": 2}], "blocked": [[0, 2]], "bomb": 1}"#,
         );
         let Scenario { pieces, warnings, .. } = scenario.unwrap();
@@ -268,6 +273,7 @@ mod tests {
         let bomb = |entry: &str| format!("{{\"board\": [\"EE\"],\n\"bombs\": [{entry}]}}");
         for (content, place, cause) in [
             ("EE\nE1".into(), "b.json:2:2:", "is not one of E W B C I . #"),
+            (format!("// a game\n{}", bomb("")), "b.json:1:1:", "expected value"),
             ("00\n0".into(), "b.json:2:2:", "this row has 1 cell"),
             ("00\n07".into(), "b.json:", "the cell (1, 1) holds 7"),
             (bomb(r#"{"row": 0, "col": -1}"#), "b.json:2:", "expected a whole number"),
