@@ -20,10 +20,14 @@ def describe(bombs: float, walls: float) -> str:
 
 def methods() -> Table:
     side, boards = 1024, [(0.0, 0.2), (0.01, 0.2), (0.5, 0.2), (0.1, 0.0)]
-    runs = {method: [puzzle(method, side, *board, rounds=2) for board in boards] for method in METHODS}
+    runs = {
+        method: [puzzle(method, side, *board, rounds=2) for board in boards] for method in METHODS
+    }
     counts = {tuple(run.json["safe"] for run in row) for row in runs.values()}
     require(len(counts) == 1, "every method finds as many safe cells")
-    rows = [[f"`{name}`", *(duration(run.solve_seconds) for run in row)] for name, row in runs.items()]
+    rows = [
+        [f"`{name}`", *(duration(run.solve_seconds) for run in row)] for name, row in runs.items()
+    ]
     return Table("blast-methods", ["method", *(describe(*board) for board in boards)], rows)
 
 
@@ -68,7 +72,10 @@ def run() -> Iterator[Table]:
         "blast-games",
         ["board", "timeline", "timeline and surviving moves", "tick-by-tick reference"],
         [
-            [f"{side}×{side}", *(duration(times[key]) for key in ["timeline", "moves", "reference"])]
+            [
+                f"{side}×{side}",
+                *(duration(times[key]) for key in ["timeline", "moves", "reference"]),
+            ]
             for side, times in boards.items()
         ],
     )

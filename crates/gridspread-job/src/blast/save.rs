@@ -118,7 +118,7 @@ impl BlastRun {
             looks: &[Look::Hot],
             ground: Box::new(move |at| board.ground(at)),
             cause_name: "bomb".into(),
-            barrier_name: "wall".into(),
+            barrier_name: "wall",
             sources: options.escape.map(marker).into_iter().collect(),
             targets: route.iter().map(|route| marker(route.end())).collect(),
             marker_names: ["walker", "refuge"],
