@@ -135,7 +135,7 @@ fn a_reused_router_gives_the_costs_of_a_full_solve() {
 #[test]
 fn a_short_query_touches_only_the_tiles_around_it() {
     let mut router = Cost::new(Grid::filled(2000, 2000, 1_u8)).router().unwrap();
-    // The monitor is first called after some hundreds of visits.
+    // The monitor is first called after more than a hundred visits.
     let cancel = |_| ControlFlow::Break(());
     let mut query = |to| router.costs(&(1000, 1000).into(), &[[to]], Monitor::new(&cancel));
     assert_eq!(query((0, 0)), Err(SolveError::Cancelled(Cancelled)));

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::lane::Stamp;
+use super::vector::{self, vectorised};
 use super::{Ground, Lineage, Plan, Rule};
 use crate::{Cell, Position, Window};
 
@@ -39,7 +40,7 @@ impl Field {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, (row, col): Cell, out: &mut [f64]) {
         #[inline(always)]
         fn copy<S: Stamp>(times: &[S], out: &mut [f64]) {
@@ -70,29 +71,28 @@ impl Field {
     /// Folds over runs of times within rows, each given with its first cell.
     pub fn fold<A>(&self, mut total: A, mut add: impl FnMut(A, Cell, &[f64]) -> A) -> A {
         let mut buffer = [0.0; Self::RUN];
-        for row in 0..self.shape.0 {
-            for col in (0..self.shape.1).step_by(Self::RUN) {
-                let run = &mut buffer[..Self::RUN.min(self.shape.1 - col)];
-                self.read((row, col), run);
-                total = add(total, (row, col), run);
+        vectorised!(vector::detect(), _simd => {
+            for row in 0..self.shape.0 {
+                for col in (0..self.shape.1).step_by(Self::RUN) {
+                    let run = &mut buffer[..Self::RUN.min(self.shape.1 - col)];
+                    self.read((row, col), run);
+                    total = add(total, (row, col), run);
+                }
             }
-        }
-        total
+            total
+        })
     }
 
     /// The latest finite time, or 0.
+    #[inline(always)]
     pub fn latest(times: &[f64]) -> f64 {
-        let later = |last: f64, time: f64| if time > last { time } else { last };
-        let finite = |time: f64| if time < f64::INFINITY { time } else { 0.0 };
-        // Eight running maxima vectorise, where one would not.
-        let (eights, rest) = times.as_chunks::<8>();
-        let lasts = eights.iter().fold([0.0; 8], |lasts: [f64; 8], times| {
-            std::array::from_fn(|i| later(lasts[i], finite(times[i])))
-        });
-        lasts.iter().chain(rest).fold(0.0, |last, &time| later(last, finite(time)))
+        // Times order as their bits do, and a maximum of integers vectorises.
+        let bits = |&time: &f64| if time < f64::INFINITY { time.to_bits() as i64 } else { 0 };
+        f64::from_bits(times.iter().map(bits).fold(0, i64::max) as u64)
     }
 
     /// How many of the times have come by `time`.
+    #[inline(always)]
     pub fn count_by(times: &[f64], time: f64) -> u128 {
         let time = if time > f64::MAX { f64::MAX } else { time };
         times.iter().filter(|&&other| other <= time).count() as u128

@@ -14,9 +14,12 @@ use super::worker::Worker;
 use super::{Ground, Lane, Plan, Rule, vector};
 use crate::{Cancelled, Monitor};
 
-/// Visits between reports to the monitor. Other threads start after as many, so that a small job
+/// The most tiles that a thread takes at once, so that the queue seldom changes cores.
+const LARGEST_BATCH: usize = 16;
+
+/// Batches between reports to the monitor. Other threads start after as many, so that a small job
 /// never pays for them.
-const VISITS_A_ROUND: usize = 256;
+const BATCHES_A_ROUND: usize = 128;
 
 /// Waking a thread takes as long as a visit, so it sleeps on while fewer tiles than this wait.
 const WORTH_WAKING: usize = 8;
@@ -28,7 +31,7 @@ const NAP: Duration = Duration::from_millis(10);
 pub struct Goal<'a> {
     /// A time past which nothing matters, given the times so far.
     pub deadline: &'a dyn Fn() -> f64,
-    /// How many visits to make between asking.
+    /// How many batches of tiles to visit between asking.
     pub interval: usize,
 }
 
@@ -63,6 +66,14 @@ impl Queue {
             }
         }
         None
+    }
+
+    /// The earliest tiles: so small a part of the front that their order hardly matters.
+    fn take<'a>(&mut self, batch: &'a mut [usize; LARGEST_BATCH]) -> &'a [usize] {
+        let most = if self.is_over { 0 } else { (self.heap.len() / 32).clamp(1, LARGEST_BATCH) };
+        let tiles = std::iter::from_fn(|| self.pop());
+        let count = batch[..most].iter_mut().zip(tiles).map(|(slot, tile)| *slot = tile).count();
+        &batch[..count]
     }
 
     fn reset(&mut self) {
@@ -100,14 +111,14 @@ impl Scheduler {
         let level = vector::detect();
         let new_worker = || Worker::new(rule, ground, Port::new(tiles, level));
         let mut worker = new_worker();
-        let mut visits = 0;
+        let mut batches = 0;
         let mut round = || {
-            let is_over = self.work(&mut worker, VISITS_A_ROUND, || {
-                if let Some(goal) = goal.as_ref().filter(|goal| visits % goal.interval == 0) {
+            let is_over = self.work(&mut worker, BATCHES_A_ROUND, || {
+                if let Some(goal) = goal.as_ref().filter(|goal| batches % goal.interval == 0) {
                     let deadline = (goal.deadline)();
                     lock(&self.queue).deadline = deadline;
                 }
-                visits += 1;
+                batches += 1;
             });
             if is_over { Ok(true) } else { monitor.report(tiles.share_touched()).map(|()| false) }
         };
@@ -135,18 +146,18 @@ impl Scheduler {
         }
     }
 
-    /// Makes up to `most` visits, or sleeps a while if there are none to make. Gives whether the
+    /// Visits up to `most` batches of tiles, or sleeps a while if there are none. Gives whether the
     /// solve is over.
     fn work<T: Lane, R: Rule<T>>(
         &self,
         worker: &mut Worker<'_, '_, T, R>,
         most: usize,
-        mut after_visit: impl FnMut(),
+        mut after_batch: impl FnMut(),
     ) -> bool {
-        let mut queue = lock(&self.queue);
+        let (mut queue, mut batch) = (lock(&self.queue), [0; LARGEST_BATCH]);
         for _ in 0..most {
-            let tile = if queue.is_over { None } else { queue.pop() };
-            let Some(tile) = tile else {
+            let batch = queue.take(&mut batch);
+            if batch.is_empty() {
                 if queue.is_over || queue.busy == 0 {
                     return true;
                 }
@@ -154,15 +165,15 @@ impl Scheduler {
                 let woken = self.work_or_end.wait_timeout(queue, NAP);
                 woken.unwrap_or_else(PoisonError::into_inner).0.asleep -= 1;
                 return false;
-            };
+            }
             queue.busy += 1;
             let wake = queue.asleep > 0 && queue.heap.len() >= WORTH_WAKING;
             drop(queue);
             if wake {
                 self.work_or_end.notify_one();
             }
-            worker.visit(tile);
-            after_visit();
+            batch.iter().for_each(|&tile| worker.visit(tile));
+            after_batch();
             queue = lock(&self.queue);
             queue.busy -= 1;
             worker.port.woken.drain(..).for_each(|(tile, time)| queue.push(tile, time));

@@ -161,12 +161,12 @@ fn relax_stretch<S: Simd, T: Lane, R: Rule<T>, const FLIPPED: bool, const WAY: i
     lane: usize,
     last: &Stretch<S, T>,
 ) -> Stretch<S, T> {
-    let (width, firsts) = (Many(simd), [lane as isize, (lane + Stretch::<S, T>::LANES) as isize]);
+    let (width, second) = (Many(simd), (lane + Stretch::<S, T>::LANES) as isize);
     let mut best = Stretch::<S, T>::load(simd, &face.times.line(line)[lane..]);
     each_move!(rule => R, |by| where Face::<T, FLIPPED>::orient(by).rows * WAY > 0, {
         let along = Face::<T, FLIPPED>::orient(by);
-        for index in 0..2 {
-            let site = face.site(width, line - along.rows, firsts[index] - along.cols);
+        for (index, first) in [(0, lane as isize), (1, second)] {
+            let site = face.site(width, line - along.rows, first - along.cols);
             let times = match const { Stretch::<S, T>::LENGTH == TILE && R::MOST_MOVES <= 8 } {
                 true => last.shifted(simd, index, along.cols),
                 false => site.time(Move::STAY),
@@ -177,8 +177,8 @@ fn relax_stretch<S: Simd, T: Lane, R: Rule<T>, const FLIPPED: bool, const WAY: i
     let before = best;
     each_move!(rule => R, |by| where R::SIDESTEPS && Face::<T, FLIPPED>::orient(by).rows == 0, {
         let along = Face::<T, FLIPPED>::orient(by);
-        for index in 0..2 {
-            let site = face.site(width, line, firsts[index] - along.cols);
+        for (index, first) in [(0, lane as isize), (1, second)] {
+            let site = face.site(width, line, first - along.cols);
             let times = before.shifted(simd, index, along.cols);
             best.0[index] = best.0[index].min(times + rule.step(width, &site, by));
         }

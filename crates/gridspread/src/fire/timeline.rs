@@ -40,8 +40,8 @@ impl<'a> FireTimeline<'a> {
 
     /// Folds over runs of cells, given as their ignition times and burn-out times.
     fn fold<A>(&self, first: A, mut add: impl FnMut(A, &[f64], &[f64]) -> A) -> A {
+        let mut buffer = [0.0; Field::RUN];
         self.field.fold(first, |total, cell, arrivals| {
-            let mut buffer = [0.0; Field::RUN];
             let ends = &mut buffer[..arrivals.len()];
             self.fire.values().read(cell, ends);
             for (end, &arrival) in ends.iter_mut().zip(arrivals) {
