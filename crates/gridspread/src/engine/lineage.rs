@@ -153,7 +153,7 @@ fn tight_moves(
             }
         }
     };
-    on_threads(plan.threads_for(rows * cols), work, work);
+    on_threads(plan.threads_for(rows * cols), |_| work(), work);
     Grid::new(rows, cols, words).expect("a word for each cell")
 }
 

@@ -13,6 +13,7 @@ mod lineage;
 mod moves;
 mod plan;
 mod port;
+mod queue;
 pub mod reference;
 mod rule;
 mod scheduler;

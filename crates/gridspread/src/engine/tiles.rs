@@ -238,7 +238,7 @@ pub fn into_reading_order<S: Stamp>(
             untile_band(band, cols, touched, ceiling, &mut copy);
         }
     };
-    super::scheduler::on_threads(plan.threads_for(tiling.cells() / 8), work, work);
+    super::scheduler::on_threads(plan.threads_for(tiling.cells() / 8), |_| work(), work);
 }
 
 fn untile_band<S: Stamp>(
