@@ -67,10 +67,18 @@ pub(crate) fn shaded(colour: Rgb, shade: u8) -> Rgb {
     colour.map(|part| (u32::from(part) * u32::from(shade) / u32::from(LEVEL)).min(255) as u8)
 }
 
+fn luma([red, green, blue]: Rgb) -> u32 {
+    (299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000
+}
+
 /// Dark or light, whichever reads better on `colour`.
-pub(crate) fn ink_on([red, green, blue]: Rgb) -> Rgb {
-    let luma = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue);
-    if luma > 135_000 { INK } else { PAPER }
+pub(crate) fn ink_on(colour: Rgb) -> Rgb {
+    if luma(colour) > 135 { INK } else { PAPER }
+}
+
+/// Dark, unless a dark line would be lost on `colour`.
+pub(crate) fn line_on(colour: Rgb) -> Rgb {
+    if luma(colour) > 80 { INK } else { PAPER }
 }
 
 /// `colour` moved toward `other` by `share`.

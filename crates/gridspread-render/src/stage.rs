@@ -46,9 +46,9 @@ impl Ramp {
         let Some(last) = times.iter().copied().reduce(f64::max) else {
             return Self { span: 0.0, clipped: false };
         };
-        let index = times.len() * 99 / 100;
+        let index = times.len() * 98 / 100;
         let most = *times.select_nth_unstable_by(index, f64::total_cmp).1;
-        let clipped = most > 0.0 && last > 1.5 * most;
+        let clipped = most > 0.0 && last > 1.25 * most;
         let span = if clipped { most } else { last };
         if span == 0.0 || (complete && !clipped) {
             return Self { span, clipped };
@@ -176,7 +176,10 @@ impl<'a, T: Viewable> Stage<'a, T> {
 
     /// "At 2 minutes".
     pub fn clock(&self, time: T::Time) -> String {
-        format!("At {}", words::amount(&time.text(), &self.scene.unit))
+        match self.scene.unit.as_str() {
+            "" => format!("{} up to {}", self.scene.quantity, time.text()),
+            unit => format!("At {}", words::amount(&time.text(), unit)),
+        }
     }
 
     /// "3 burning, 4 burned".

@@ -81,13 +81,14 @@ class Cells {
 }
 
 /**
- * The sides between reached blocks that have a level between their arrivals.
+ * For each level, rising, the sides between blocks reached by then and blocks reached later.
  * @param {Run} run
  */
 function isochrones(run) {
-  const { levels, cols } = run.facts;
-  const path = new Path2D();
-  if (levels.length === 0) return path;
+  const { cols } = run.facts;
+  const levels = [...run.facts.levels].sort((one, other) => one - other);
+  const lines = levels.map((level) => ({ level, path: new Path2D() }));
+  if (levels.length === 0) return lines;
   const bands = new Int32Array(run.blocks).fill(-1);
   for (let block = 0; block < run.blocks; block++) {
     if (!run.isReached(block)) continue;
@@ -97,13 +98,15 @@ function isochrones(run) {
     const x = block % cols;
     const y = (block - x) / cols;
     if (x > 0 && bands[block - 1] >= 0 && bands[block - 1] !== band) {
+      const { path } = lines[Math.min(band, bands[block - 1])];
       path.moveTo(x, y);
       path.lineTo(x, y + 1);
     }
     if (y > 0 && bands[block - cols] >= 0 && bands[block - cols] !== band) {
+      const { path } = lines[Math.min(band, bands[block - cols])];
       path.moveTo(x, y);
       path.lineTo(x + 1, y);
     }
   }
-  return path;
+  return lines;
 }

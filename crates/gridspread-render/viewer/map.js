@@ -55,7 +55,7 @@ class MapView {
   /**
    * @param {Run} run
    * @param {HTMLCanvasElement} canvas For what changes with time.
-   * @param {HTMLCanvasElement} overlay For lines and places, which are slow to draw and do not.
+   * @param {HTMLCanvasElement} overlay For lines and places, which are slow to draw and seldom do.
    */
   constructor(run, canvas, overlay) {
     this.run = run;
@@ -63,6 +63,7 @@ class MapView {
     this.overlay = overlay;
     this.cells = new Cells(run);
     this.isochrones = isochrones(run);
+    this.levelsPassed = 0;
     this.scale = 1;
     /** @type {Point} The top left corner of the blocks, in pixels. */
     this.origin = [0, 0];
@@ -179,7 +180,12 @@ class MapView {
       context.rect(x - across / 2, y - down / 2, across, down);
       strokeEdged(context, INK, 1.5);
     }
-    if (this.isOverlayStale) this.drawOverlay();
+    const time = Number(this.run.facts.stops[stop].time);
+    const passed = this.isochrones.filter(({ level }) => level <= time).length;
+    if (this.isOverlayStale || passed !== this.levelsPassed) {
+      this.levelsPassed = passed;
+      this.drawOverlay();
+    }
   }
 
   /**
@@ -222,7 +228,8 @@ class MapView {
     const { routes, colours, sources, targets } = this.run.facts;
     const context = cleared(this.overlay);
     const lines = new Path2D();
-    lines.addPath(this.isochrones, new DOMMatrix([this.side[0], 0, 0, this.side[1], ...this.origin]));
+    const toPixels = new DOMMatrix([this.side[0], 0, 0, this.side[1], ...this.origin]);
+    for (const { path } of this.isochrones.slice(0, this.levelsPassed)) lines.addPath(path, toPixels);
     Object.assign(context, { strokeStyle: "rgb(20 20 30 / 65%)", lineWidth: 1 }).stroke(lines);
     for (const route of routes) this.drawLine(context, route, css(colours.route));
     this.drawLine(context, this.route.map((block) => this.run.centre(block)), INK);

@@ -104,6 +104,12 @@ pub(super) fn draw_contents<T: Viewable>(canvas: &mut Canvas, map: &Map<T>, time
             let style = Type::new((side * 0.17).max(11.0), style.colour).fitted(&text, side * 0.8);
             let x = (area.x + area.width) as f32 - 3.0 - style.width(&text) / 2.0;
             let y = (area.y + area.height) as f32 - style.size * 0.55;
+            // A diagonal route runs through the corner.
+            let (width, height) = (style.width(&text) as usize + 2, style.size as usize - 2);
+            canvas.fill(
+                Area::new(x as usize - width / 2, y as usize - height / 2, width, height),
+                colour,
+            );
             write_if_legible(canvas, &text, (x, y), style);
         }
     }

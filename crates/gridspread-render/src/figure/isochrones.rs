@@ -4,7 +4,7 @@ use gridspread::Time;
 
 use super::canvas::{Area, Canvas, Point, Type};
 use super::map::{Labels, Map};
-use crate::colours::{self, INK};
+use crate::colours::{self, INK, RAMP};
 use crate::plate::Plate;
 use crate::stage::{Viewable, arrival};
 use crate::words;
@@ -56,12 +56,13 @@ impl Isochrones {
     }
 
     pub fn draw<T: Viewable>(&self, canvas: &mut Canvas, map: &Map<T>, time: Option<T::Time>) {
-        for (_, sides) in self.passed(time) {
+        let stage = map.plate.stage;
+        for (level, sides) in self.passed(time) {
+            let step = stage.ramp.step(level - stage.start.to_f64());
+            let ink = colours::line_on(RAMP[usize::from(step)]);
             for side in sides {
-                // The colour is the block's own, so that a pixel drawn twice does not flip back.
                 let beneath = map.plate.colour(side.block(), time);
-                canvas
-                    .fill(side.area(map), colours::mixed(beneath, colours::ink_on(beneath), 0.75));
+                canvas.fill(side.area(map), colours::mixed(beneath, ink, 0.7));
             }
         }
     }

@@ -107,7 +107,7 @@ fn draw_bar(canvas: &mut Canvas, bar: &Bar, area: Area) {
     }
     let x_of = |time: f64| area.x + ((time - first) / length * (area.width - 1) as f64) as usize;
     for &level in bar.levels.iter().filter(|level| (0.0..=span).contains(*level)) {
-        canvas.recolour(Area::new(x_of(level), area.y, 1, area.height), colours::ink_on);
+        canvas.recolour(Area::new(x_of(level), area.y, 1, area.height), colours::line_on);
     }
     for time in bar.ticks() {
         let (x, below) = (x_of(time), area.y + area.height);

@@ -11,7 +11,7 @@ pub(crate) use canvas::Canvas;
 
 use crate::Look;
 use crate::colours::{FAINT_INK, INK, RULE};
-use crate::plate::Plate;
+use crate::plate::{BARRIER, Plate};
 use crate::stage::{Stage, Viewable};
 use canvas::Type;
 use legend::Legend;
@@ -57,6 +57,9 @@ impl<'a, T: Viewable> Figure<'a, T> {
         key.extend(plate.feature_key());
         let bar = (bar && stage.ramp.span > 0.0).then(|| plate.bar());
         let mut notes = stage.notes(&plate.lattice);
+        if subject == Subject::State && plate.has(|sample| (1..BARRIER).contains(&sample.ground)) {
+            notes.push(format!("darker grey: higher {}", stage.scene.value_name));
+        }
 
         let mut map = Map::new(plate, side);
         notes.extend(board::note(&map, subject));

@@ -21,6 +21,8 @@ pub use session::restore_terminal;
 const MOST_STEPS: usize = 200;
 /// How long a signal or a monitor may have to wait.
 const PATIENCE: Duration = Duration::from_millis(50);
+/// A poll with no time at all would not look at the keyboard.
+const GLANCE: Duration = Duration::from_millis(1);
 
 /// Plays the run on standard output until the user quits. With `at`, it starts paused there.
 pub fn play<T: Viewable>(
@@ -39,7 +41,7 @@ pub fn play<T: Viewable>(
     let session = Session::enter()?;
     let mut screen = Screen::new(&stage, crossterm::terminal::size()?, colours);
     let (mut shown, mut due) = (None, Instant::now());
-    while !session.is_signalled() {
+    while !session.is_over() {
         monitor.report(1.0)?;
         if shown != Some(player) {
             let frame = screen.frame(stops.times[player.stop], &counts[player.stop], &player);
@@ -49,7 +51,7 @@ pub fn play<T: Viewable>(
             (shown, due) = (Some(player), Instant::now() + player.delay());
         }
         let wait = due.saturating_duration_since(Instant::now());
-        if !event::poll(if player.is_playing { wait.min(PATIENCE) } else { PATIENCE })? {
+        if !event::poll(if player.is_playing { wait.clamp(GLANCE, PATIENCE) } else { PATIENCE })? {
             if player.is_playing && Instant::now() >= due {
                 player.advance();
             }

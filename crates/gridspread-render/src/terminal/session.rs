@@ -1,6 +1,6 @@
 //! Takes over the terminal, and gives it back however the play ends.
 
-use std::io;
+use std::io::{self, IsTerminal};
 
 use crossterm::{cursor, execute, terminal};
 
@@ -20,9 +20,9 @@ impl Session {
         Ok(session)
     }
 
-    /// Whether a signal has asked the process to end.
-    pub fn is_signalled(&self) -> bool {
-        self.0.any()
+    /// Whether a signal has asked the process to end, or the terminal has hung up.
+    pub fn is_over(&self) -> bool {
+        self.0.any() || !io::stdout().is_terminal()
     }
 }
 
