@@ -13,7 +13,7 @@ use crate::tally::tally;
 use crate::{Error, Scene};
 
 /// The most pixels along a side of the map.
-const SIDE: usize = 900;
+const SIDE: usize = 1024;
 const MOST_STEPS: usize = 100;
 /// In hundredths of a second, as are the other delays.
 const WHOLE_RUN: usize = 600;

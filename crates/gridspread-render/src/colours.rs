@@ -37,7 +37,7 @@ pub const RAMP_STEPS: usize = 255;
 pub static RAMP: LazyLock<[Rgb; RAMP_STEPS]> = LazyLock::new(|| {
     let share = |step: usize| step as f64 / (RAMP_STEPS - 1) as f64;
     std::array::from_fn(|step| {
-        colorous::VIRIDIS.eval_continuous(1.0 - 0.93 * share(step)).as_array()
+        colorous::VIRIDIS.eval_continuous(1.0 - 0.9 * share(step)).as_array()
     })
 });
 

@@ -24,7 +24,7 @@ pub enum Ground {
     Value(f64),
     /// Closed for good.
     Barrier,
-    /// Holds a piece, which is gone from time `until` (infinity if it stays).
+    /// Holds a piece, which is last seen at time `until` (infinity if it stays).
     Piece { piece: Piece, until: f64 },
 }
 

@@ -156,7 +156,7 @@ impl<'a, T: Viewable> Stage<'a, T> {
     pub fn piece(&self, cell: Position, time: Option<T::Time>) -> Option<Piece> {
         match (self.scene.ground)(cell) {
             Ground::Piece { piece, until } => {
-                time.is_none_or(|time| gridspread::Time::to_f64(time) < until).then_some(piece)
+                time.is_none_or(|time| gridspread::Time::to_f64(time) <= until).then_some(piece)
             }
             _ => None,
         }

@@ -82,7 +82,7 @@ fn pieces<T: Viewable>(plate: &Plate<T>, stops: &Stops<T::Time>) -> Vec<[u8; 4]>
     let kinds = plate.pieces();
     let describe = |spot: Spot| match (plate.stage.scene.ground)(spot.cell) {
         Ground::Piece { piece, until } => Some(pair(
-            stops.times.partition_point(|time| time.to_f64() < until),
+            stops.times.partition_point(|time| time.to_f64() <= until),
             kinds.iter().position(|&kind| kind == piece)? as u8,
         )),
         _ => None,

@@ -93,7 +93,7 @@ fn a_piece_shows_until_it_is_gone() {
         let image = drawn(&run, &scene, Some(time));
         image.count(colours::TONES[0]) == image.map.width * image.map.height
     };
-    assert_eq!([1.0, 2.0].map(is_bare), [false, true]);
+    assert_eq!([2.0, 3.0].map(is_bare), [false, true]);
 }
 
 #[test]
