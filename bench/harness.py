@@ -70,9 +70,15 @@ def program(name: str, *arguments: Argument) -> Run:
     return command(RELEASE / name, *arguments)
 
 
+def python_for(peer: str) -> Path:
+    """The Python that runs bench/peers/PEER.py: this one, unless PEER.txt lists its own needs."""
+    is_apart = (ROOT / "bench" / "peers" / f"{peer}.txt").exists()
+    return ROOT / "bench" / ".cache" / peer / "bin" / "python" if is_apart else Path(sys.executable)
+
+
 def script(name: str, *arguments: Argument) -> Run:
-    """Runs a Python file, named from bench/, in the peers' environment."""
-    return command(sys.executable, ROOT / "bench" / name, *arguments)
+    """Runs a Python file, named from bench/, in its peer's environment."""
+    return command(python_for(Path(name).stem), ROOT / "bench" / name, *arguments)
 
 
 def fastest(rounds: int, run: Callable[[], Run], *, whole: bool = False) -> Run:

@@ -5,14 +5,15 @@ import importlib
 import os
 import platform
 import re
+import shutil
 from importlib.metadata import version
 from pathlib import Path
 
-from harness import ROOT, command
+from harness import ROOT, command, python_for
 from tables import Table
 
 SUITES = sorted(path.stem for path in (ROOT / "bench" / "suites").glob("[a-z]*.py"))
-PEERS = ["dijkstra3d", "tcod", "scikit-image", "scipy", "xarray-spatial", "pyretechnics"]
+PEERS = ["dijkstra3d", "tcod", "scikit-image", "scipy", "xarray-spatial"]
 
 
 def machine() -> Table:
@@ -20,10 +21,15 @@ def machine() -> Table:
     named = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     processor = named[1] if named else platform.processor()
+    ask = "from importlib.metadata import version; print(version('pyretechnics'))"
+    peers = [f"{peer} {version(peer)}" for peer in PEERS]
+    peers.append(f"pyretechnics {command(python_for('wildfire'), '-c', ask).stdout.strip()}")
+    if shutil.which("grass"):
+        peers.append(f"GRASS {command('grass', '--config', 'version').stdout.strip()}")
     rows = [
         ["machine", f"{processor}, {os.cpu_count()} cores, {memory:.0f} GiB, {platform.system()}"],
         ["compiler", command("rustc", "--version").stdout.split(" (")[0]],
-        ["peers", ", ".join(f"{peer} {version(peer)}" for peer in PEERS)],
+        ["peers", ", ".join(peers)],
     ]
     return Table("machine", ["measured on", ""], rows)
 
