@@ -15,11 +15,11 @@ def program():
     """Finds an outside program. Without it a test skips, except in CI."""
 
     def find(*names):
-        for name in names:
-            if found := shutil.which(name):
-                return found
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up(f"{names[0]} is not installed")
+        found = next(filter(None, map(shutil.which, names)), None)
+        if not found:
+            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            give_up(f"{names[0]} is not installed")
+        return found
 
     return find
 
