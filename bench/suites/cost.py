@@ -94,10 +94,10 @@ def many_sources() -> list[str]:
 def short_queries() -> list[str]:
     small, large = (
         fastest(ROUNDS, partial(program, "short_queries", side)).solve_seconds
-        for side in (1024, 8192)
+        for side in (4096, 16_384)
     )
-    measured = f"{duration(large)} a route; on 1024² {duration(small)}"
-    return at_most("short routes on 8192², 64× the cells", measured, large / small, 1.5, "×")
+    measured = f"{duration(large)} a route; on 4096² {duration(small)}"
+    return at_most("short routes on 16,384², 16× the cells", measured, large / small, 1.5, "×")
 
 
 def run() -> Iterator[Table]:

@@ -14,6 +14,8 @@ pub(super) struct Classes {
     first: i64,
     /// The classes from `first` on, with NaN for a gap.
     dense: Vec<f64>,
+    /// [`Self::cost`] of each byte, which is what land cover is stored in.
+    pub byte_costs: [f64; 256],
 }
 
 impl Classes {
@@ -26,7 +28,14 @@ impl Classes {
             dense.resize(class.abs_diff(first) as usize, f64::NAN);
             dense.push(value);
         }
-        Self { table, first, dense }
+        let classes = Self { table, first, dense, byte_costs: [0.0; 256] };
+        Self { byte_costs: std::array::from_fn(|byte| classes.cost(byte as f64)), ..classes }
+    }
+
+    /// The value of a class, with infinity for anything that cannot be crossed.
+    #[inline]
+    pub fn cost(&self, class: f64) -> f64 {
+        Some(self.value(class)).filter(|&value| value >= 0.0).unwrap_or(f64::INFINITY)
     }
 
     /// The value of a class: infinity for a barrier or no-data, NaN if the table lacks it.

@@ -115,9 +115,17 @@ impl<'a> Surface<'a> {
     }
 
     fn read_classes(&self, classes: &Classes, patch: &mut Patch<'_, f64>) {
-        let open = |value: f64| if value >= 0.0 { value } else { f64::INFINITY };
-        patch.read(&self.layer.values, f64::MIN);
-        patch.map(|class| open(classes.value(class)));
+        let values = &self.layer.values;
+        if let Numbers::U8(bytes) = values.numbers() {
+            let nodata = values.nodata().and_then(u8::from_f64).map_or(usize::MAX, usize::from);
+            patch.merge(bytes, values.cols(), move |_, byte| match usize::from(byte) {
+                class if class == nodata => f64::INFINITY,
+                class => classes.byte_costs[class],
+            });
+        } else {
+            patch.read(values, f64::MIN);
+            patch.map(|class| classes.cost(class));
+        }
     }
 }
 

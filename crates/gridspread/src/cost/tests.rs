@@ -21,6 +21,15 @@ fn random_costs(rng: &mut Rng, (rows, cols): (usize, usize)) -> Grid<f32> {
     })
 }
 
+fn random_land_cover(rng: &mut Rng, (rows, cols): (usize, usize)) -> Cost<'static> {
+    let bytes = Grid::from_fn(rows, cols, |_| rng.u8(244..));
+    let classes: Values =
+        if rng.bool() { bytes.map(|&byte| i32::from(byte)).into() } else { bytes.into() };
+    let table =
+        (244..256).map(|class| (class, Some(rng.f64() * 9.0 - 1.0).filter(|_| class > 244)));
+    Cost::new(classes.with_nodata(250.0)).reclass(table).negative_is_barrier(true)
+}
+
 fn with_random_options(rng: &mut Rng, cost: Cost<'static>) -> Cost<'static> {
     let (rows, cols) = cost.values().shape();
     let neighbours = Neighbours::from_count([4, 8, 8, 16][rng.usize(..4)]).unwrap();
@@ -42,8 +51,11 @@ fn with_random_options(rng: &mut Rng, cost: Cost<'static>) -> Cost<'static> {
 
 /// A model with random options and sources, unless they all fell on barriers.
 fn random_model(rng: &mut Rng, shape: (usize, usize)) -> Option<Cost<'static>> {
-    let costs = Values::from(random_costs(rng, shape)).with_nodata(-9999.0);
-    let cost = with_random_options(rng, Cost::new(costs));
+    let cost = match rng.u8(..6) {
+        0 => random_land_cover(rng, shape),
+        _ => Cost::new(Values::from(random_costs(rng, shape)).with_nodata(-9999.0)),
+    };
+    let cost = with_random_options(rng, cost);
     let sources = (0..rng.usize(1..6)).map(|_| {
         let start = if rng.bool() { 0.0 } else { rng.u8(..9).into() };
         Source::new((0..rng.usize(1..4)).map(|_| any_cell(rng, shape))).starting_at(start)
