@@ -68,7 +68,7 @@ def test_cost(view, gridspread, grid, tmp_path):
         assert_same_counts(page, gridspread, job)
 
     assert page.click(0, 2) == [(0, 0), (1, 1), (0, 2)]
-    assert "2.82843" in page.hover(0, 2).values()
+    assert page.hover(0, 2)["cost"] == "2.82843"
     assert page.hover(2, 3)["source"] != page.hover(0, 2)["source"]
 
 

@@ -39,7 +39,7 @@ pub fn save<T: Viewable>(
         }
     };
     let bytes = bytes.map_err(|error| failure(error, path))?;
-    write_atomic(path, |file| file.write_all(&bytes)).map_err(Error::input)
+    Ok(write_atomic(path, |file| file.write_all(&bytes))?)
 }
 
 /// The bytes of a PNG of the state at time `at`, or else of the arrival times.

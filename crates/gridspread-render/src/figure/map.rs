@@ -18,6 +18,8 @@ use crate::{Marker, Shape, words};
 const LARGEST_CELL: usize = 96;
 /// The fewest pixels along the side of a cell that holds digits.
 const SMALLEST_BOARD_CELL: f32 = 14.0;
+/// The same for a real map, which rules would only clutter.
+const SMALLEST_RULED_MAP_CELL: f32 = 36.0;
 /// A strip of a grid is drawn at least this thick.
 const THINNEST: f32 = 24.0;
 /// With more places than this, none is named.
@@ -60,7 +62,9 @@ impl<'a, T: Viewable> Map<'a, T> {
 
     /// Whether cells are large enough to hold digits and pieces.
     pub fn is_board(&self) -> bool {
-        self.plate.lattice.stride == 1 && self.block.0.min(self.block.1) >= SMALLEST_BOARD_CELL
+        let is_on_the_ground = self.plate.stage.cell_metres.is_some();
+        let least = if is_on_the_ground { SMALLEST_RULED_MAP_CELL } else { SMALLEST_BOARD_CELL };
+        self.plate.lattice.stride == 1 && self.block.0.min(self.block.1) >= least
     }
 
     pub fn block_area(&self, (row, col): (usize, usize)) -> Area {
