@@ -38,6 +38,11 @@ class Raster:
     crs: str | None = None
     frame: Frame | None = None
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # An unpickled array may lie anywhere in the pickle's buffer, aligned or not.
+        bands = [band if is_chunked(band) else numbers(band, "") for band in state["bands"]]
+        vars(self).update(state, bands=bands)
+
 
 Input: TypeAlias = File | Text | Raster
 
@@ -52,9 +57,12 @@ def is_chunked(value: object) -> bool:
 
 def as_array(value: Any, name: str) -> NDArray[Any]:
     try:
-        return np.asanyarray(value)
+        array: NDArray[Any] = np.asanyarray(value)
     except ValueError as error:
+        if hasattr(value, "__array__"):
+            raise
         raise InputError(f"{name}: its rows are not all of one length") from error
+    return array
 
 
 def numbers(array: NDArray[Any], name: str) -> NDArray[Any]:
@@ -69,7 +77,7 @@ def numbers(array: NDArray[Any], name: str) -> NDArray[Any]:
         array = array.view(np.uint8)
     elif kind == "f" and size not in (4, 8):
         array = array.astype(np.float32 if size < 4 else np.float64)
-    return np.require(array, array.dtype.newbyteorder("="), "CAE")
+    return np.require(array, array.dtype.newbyteorder("="), ["C", "A", "E"])
 
 
 def document(value: Any, name: str) -> File | Text | None:
@@ -148,18 +156,21 @@ def _bands(cells: Any, name: str, stack: bool) -> list[Any]:
 
 def layer(value: Any, argument: str, *, lazy: bool = False) -> Input | None:
     """A further grid, or features to lay over the first."""
-    if value is None:
-        return None
-    if hasattr(value, "__geo_interface__") and not is_data_array(value):
-        return document(value, f"`{argument}`")
-    return grid(value, f"`{argument}`", lazy=lazy)
+    return None if value is None else _layer(value, f"`{argument}`", lazy)
 
 
-def layers(value: Any, argument: str, *, lazy: bool = False) -> list[Input | None]:
+def _layer(value: Any, name: str, lazy: bool) -> Input:
+    # A DataFrame is a grid here, but a GeoDataFrame is features.
+    if hasattr(value, "__geo_interface__"):
+        return Text(name, _json(_features(value)))
+    return grid(value, name, lazy=lazy)
+
+
+def layers(value: Any, argument: str, *, lazy: bool = False) -> list[Input]:
     """One layer, or a list of them."""
     if isinstance(value, list | tuple) and not (value and _is_row(value[0])):
-        return [layer(item, f"{argument}[{i}]", lazy=lazy) for i, item in enumerate(value)]
-    return [] if value is None else [layer(value, argument, lazy=lazy)]
+        return [_layer(item, f"`{argument}[{i}]`", lazy) for i, item in enumerate(value)]
+    return [] if value is None else [_layer(value, f"`{argument}`", lazy)]
 
 
 def _is_row(item: Any) -> bool:

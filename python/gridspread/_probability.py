@@ -130,7 +130,7 @@ def burn_probability(
         "until": until,
         "refine": refine,
     }
-    if client is not False and "distributed" in sys.modules:
+    if client is not False and (client is not None or "distributed" in sys.modules):
         from ._cluster.study import share_out
 
         options = share_out(options, client)

@@ -1,7 +1,6 @@
 """What every result has."""
 
 import json
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
@@ -28,7 +27,7 @@ Run = TypeVar("Run", bound=_Solved, covariant=True)
 class Result(Generic[Run]):
     """A solved model. `print` gives the summary that the command prints."""
 
-    _solver: ClassVar[Callable[[Options], Any]]
+    _solver: ClassVar[type[Any]]
     #: The name of the model's first argument.
     _input: ClassVar[str]
     #: What a pickle always carries. For anything else, the copy solves again on first need.
@@ -37,12 +36,12 @@ class Result(Generic[Run]):
     def __init__(self, options: Options) -> None:
         self._call = Call(options)
         self._frame = frame_of(options[self._input])
-        self.__dict__["_run"] = solve(type(self)._solver, options)
+        self.__dict__["_run"] = solve(self._solver, options)
         warn(self._run.warnings())
 
     @cached_property
     def _run(self) -> Run:
-        run: Run = solve(type(self)._solver, self._call.options)
+        run: Run = solve(self._solver, self._call.options)
         return run
 
     @property

@@ -72,7 +72,9 @@ class Frame:
 
     def moved(self, origin: Cell, shape: tuple[int, ...]) -> "Frame":
         """The frame of a rectangle of the same plane, which may reach past the input."""
-        coords = {key: value for key, value in self.coords.items() if key == self.mapping}
+        coords: dict[Hashable, Any] = {
+            key: value for key, value in self.coords.items() if key == self.mapping
+        }
         if self.transform and self.transform[2] == self.transform[4] == 0:
             left, width, _, top, _, height = self.transform
             axes = zip(self.dims, (top, left), (height, width), origin, shape, strict=True)

@@ -6,10 +6,9 @@ import pkgutil
 import re
 from pathlib import Path
 
+import gridspread as gs
 import numpy as np
 import pytest
-
-import gridspread as gs
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [

@@ -34,7 +34,8 @@ class Problem:
         #: Chunked alike, in the order of `job.layers`.
         self.layers, names = [values], {"values": self._main.nodata}
         bare = {**options, argument: _stand_in(self._main), "shape": values.shape}
-        bare |= {"sources": [], "sources_xy": [], "sources_lonlat": [], "barriers": []}
+        # Tasks bring their own seeds, and never place this source.
+        bare |= {"sources": [(0, 0, 0)], "sources_xy": [], "sources_lonlat": [], "barriers": []}
         bare["threads"] = 1 if options["threads"] is None else options["threads"]
         if dem := options.get("dem"):
             self.layers.append(self._aligned(dem, "dem"))

@@ -4,7 +4,7 @@ import os
 import time
 import uuid
 from functools import cached_property, partial
-from typing import Any, NoReturn
+from typing import Any
 
 import dask
 import dask.array as da
@@ -19,7 +19,7 @@ from .._spread import SpreadResult
 from .._types import Layer, Options, Path
 from . import tasks
 from .problem import Problem
-from .schedule import Border, any_client
+from .schedule import Border
 
 
 class _Chunked(SpreadResult[Any]):
@@ -28,21 +28,20 @@ class _Chunked(SpreadResult[Any]):
     def __init__(self, options: Options) -> None:
         started = time.perf_counter()
         self._frame = frame_of(options[self._input])
-        with any_client() as client:
-            self._times = Border(Problem(options, self._input))
-            self._times.settle(client)
+        self._times = Border(Problem(options, self._input))
+        self._times.settle()
         self._seconds = time.perf_counter() - started
 
     @cached_property
-    def _run(self) -> NoReturn:
+    def _run(self) -> Any:
         raise UsageError(
             "a chunked result has only `arrival`, `nearest`, `summary` and saving to `.zarr`; "
             "for more, call `.compute()` on the input"
         )
 
     @property
-    def _checked(self) -> NoReturn:
-        self._run  # noqa: B018
+    def _checked(self) -> Any:
+        return self._run
 
     @cached_property
     def _arrival(self) -> Any:
@@ -59,8 +58,7 @@ class _Chunked(SpreadResult[Any]):
             only = np.uint32(sources[0]["number"])
             return self._labelled(da.isfinite(self._arrival).astype(np.uint32) * only, "nearest")
         labels = Border(problem, self._times.best)
-        with any_client() as client:
-            labels.settle(client)
+        labels.settle()
         nearest = _lazy(labels, "nearest", np.uint32(tasks.UNKNOWN))
         return self._labelled(da.where(nearest == tasks.UNKNOWN, np.uint32(0), nearest), "nearest")
 

@@ -1,12 +1,12 @@
 """Solves chunks, earliest first, until nothing on their rims improves."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+import os
+import sys
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import lru_cache, partial
 from typing import Any
 
 import dask
-import distributed
 import numpy as np
 
 from . import tasks
@@ -14,24 +14,22 @@ from .layout import Area, Chunk, Lines
 from .problem import Problem
 from .tasks import UNKNOWN, Array, Seeds
 
+#: Each chunk that is being solved has a thread here that waits for it.
+_MOST_AT_ONCE = 512
 
-@contextmanager
-def any_client() -> Iterator[Any]:
-    """The current client or, without one, threads in this process."""
+
+def current_client() -> Any:
+    """The client that Dask would use, or None if it would use threads in this process."""
     try:
-        client = distributed.get_client()
-    except ValueError:
-        client = None
-    if client is not None:
-        yield client
-        return
-    with distributed.Client(processes=False, dashboard_address=None, set_as_default=False) as own:
-        yield own
+        return sys.modules["distributed"].Client.current()
+    except (KeyError, ValueError):
+        return None
 
 
 def slots(client: Any) -> int:
-    """How many tasks the cluster runs at once."""
-    return max(1, sum(client.nthreads().values()))
+    """How many tasks can run at once."""
+    count = sum(client.nthreads().values()) if client else os.cpu_count()
+    return min(count or 1, _MOST_AT_ONCE)
 
 
 class Border:
@@ -42,79 +40,102 @@ class Border:
     """
 
     def __init__(self, problem: Problem, times: Array | None = None) -> None:
-        self.problem, self._layout, self._is_labels = problem, problem.layout, times is not None
-        count = self._layout.slot_count
-        self.best: Array = (
-            np.full(count, np.inf) if times is None else np.full(count, UNKNOWN, "u4")
-        )
-        self._times = self.best if times is None else times
+        self.problem, self._is_labels = problem, times is not None
+        nothing = np.uint32(UNKNOWN) if self._is_labels else np.inf
+        self.best: Array = np.full(problem.layout.slot_count, nothing)
+        self.times = self.best if times is None else times
         #: How many solves it took.
         self.visits = 0
 
     def seeds(self, area: Area, lines: Lines) -> Seeds:
         cells, starts, labels = self.problem.sources(area)
-        is_reached = np.isfinite(self._times[lines.slots])
+        is_reached = np.isfinite(self.times[lines.slots])
         known = lines.slots[is_reached]
         return Seeds(
             np.concatenate([cells, lines.cells[is_reached]]),
-            np.concatenate([starts, self._times[known]]),
+            np.concatenate([starts, self.times[known]]),
             np.concatenate([labels, self.best[known]]) if self._is_labels else None,
         )
 
-    def settle(self, client: Any) -> None:
-        # What each rim held after its own chunk's last solve.
-        solved = self.best.copy()
-        waiting = self.problem.source_chunks()
-        unlit = dict(waiting)
-        running: dict[Any, Chunk] = {}
-        edges: dict[Chunk, Any] = {}
-        while waiting or running:
-            for _ in range(slots(client) - len(running)):
-                if (chunk := self._next(waiting, set(running.values()))) is not None:
-                    del waiting[chunk]
-                    unlit.pop(chunk, None)
-                    running[self._submit(client, chunk, edges)] = chunk
-            for future in distributed.wait(list(running), return_when="FIRST_COMPLETED").done:
-                chunk = running.pop(future)
-                self._absorb(chunk, future.result(), solved)
-                for near in self._layout.around(chunk):
-                    waiting.pop(near, None)
-                    if (due := self._due(near, solved, unlit)) is not None:
-                        waiting[near] = due
-            wanted = set().union(*map(self._layout.around, [*waiting, *running.values()]))
-            edges = {chunk: future for chunk, future in edges.items() if chunk in wanted}
+    def settle(self) -> None:
+        _Schedule(self).run()
 
-    def _next(self, waiting: dict[Chunk, float], busy: set[Chunk]) -> Chunk | None:
+
+class _Schedule:
+    def __init__(self, border: Border) -> None:
+        self.border, self.problem, self.layout = border, border.problem, border.problem.layout
+        self.client, self.rim = current_client(), lru_cache(256)(self.layout.rim)
+        #: What each rim held after its own chunk's last solve.
+        self.solved = border.best.copy()
+        #: The chunks whose own sources have yet to spread.
+        self.unlit = self.problem.source_chunks()
+        #: For each chunk that needs a solve, the time of the earliest improvement in it.
+        self.waiting = dict(self.unlit)
+        self.running: dict[Future[Array], Chunk] = {}
+        #: The margins of the chunks around the front, which Dask holds.
+        self.edges: dict[Chunk, Any] = {}
+
+    def run(self) -> None:
+        threads = ThreadPoolExecutor(_MOST_AT_ONCE)
+        try:
+            while self.waiting or self.running:
+                for _ in range(slots(self.client) - len(self.running)):
+                    if (chunk := self._take_next()) is None:
+                        break
+                    compute = partial(self._visit(chunk).compute, scheduler=self.client)
+                    self.running[threads.submit(compute)] = chunk
+                for future in wait(self.running, return_when=FIRST_COMPLETED).done:
+                    self._absorb(self.running.pop(future), future.result())
+                wanted = self._around(*self.waiting, *self.running.values())
+                self.edges = {chunk: self.edges[chunk] for chunk in self.edges.keys() & wanted}
+        finally:
+            # Ctrl-C must not wait for a cluster that has stalled.
+            threads.shutdown(wait=False)
+
+    def _around(self, *chunks: Chunk) -> set[Chunk]:
+        return set().union(*map(self.layout.around, chunks))
+
+    def _take_next(self) -> Chunk | None:
         """The chunk that is due first. One beside a busy chunk would likely need solving again."""
-        beside = set().union(*map(self._layout.around, busy))
-        free = waiting.keys() - busy
-        return min(free, key=lambda chunk: (chunk in beside, waiting[chunk], chunk), default=None)
+        busy = set(self.running.values())
+        beside, free = self._around(*busy), self.waiting.keys() - busy
+        if not free:
+            return None
+        chunk = min(free, key=lambda chunk: (chunk in beside, self.waiting[chunk], chunk))
+        del self.waiting[chunk]
+        self.unlit.pop(chunk, None)
+        return chunk
 
-    def _due(self, chunk: Chunk, solved: Array, unlit: dict[Chunk, float]) -> float | None:
-        """The time of the earliest improvement that a chunk has yet to spread, if it has any."""
-        rim = self._layout.rim(chunk).slots
-        improved = self._times[rim[self.best[rim] < solved[rim]]]
-        return float(improved.min()) if improved.size and chunk not in unlit else unlit.get(chunk)
-
-    def _submit(self, client: Any, chunk: Chunk, edges: dict[Chunk, Any]) -> Any:
-        problem, layout = self.problem, self._layout
-        window, rim = layout.window(chunk), layout.rim(chunk)
-        lines = layout.lines(window)
-        rows, cols = layout.rows.pieces(chunk[0]), layout.cols.pieces(chunk[1])
-        wanted = np.concatenate([lines.cells, layout.in_window(chunk, rim.cells)])
-        seeds = self.seeds(window, lines)
-        visit = tasks.Visit(problem.job, problem.origin(window), rows, cols, seeds, wanted)
-        around = sorted(layout.around(chunk))
-        unread = [near for near in around if near not in edges]
+    def _visit(self, chunk: Chunk) -> Any:
+        """A task that gives the values on the lines of a chunk's window, and then on its rim."""
+        problem, layout, around = self.problem, self.layout, self._around(chunk)
+        unread = sorted(around - self.edges.keys())
         cut = dask.delayed(partial(tasks.edges_of, layout.margin))
-        edges.update(
-            zip(unread, client.compute([cut(*problem.read(c)) for c in unread]), strict=True)
-        )
-        self.visits += 1
-        run = dask.delayed(visit.run, name="visit", traverse=False)
-        return client.compute(run({near: edges[near] for near in around}, *problem.read(chunk)))
+        held = dask.persist(*(cut(*problem.read(near)) for near in unread), scheduler=self.client)
+        self.edges.update(zip(unread, held, strict=True))
 
-    def _absorb(self, chunk: Chunk, found: Array, solved: Array) -> None:
-        lines = self._layout.lines(self._layout.window(chunk))
-        np.minimum.at(self.best, lines.slots, found[: len(lines.slots)])
-        solved[self._layout.rim(chunk).slots] = found[len(lines.slots) :]
+        window = layout.window(chunk)
+        lines = layout.lines(window)
+        visit = tasks.Visit(
+            problem.job,
+            problem.origin(window),
+            layout.rows.pieces(chunk[0]),
+            layout.cols.pieces(chunk[1]),
+            self.border.seeds(window, lines),
+            np.concatenate([lines.cells, layout.in_window(chunk, self.rim(chunk).cells)]),
+        )
+        self.border.visits += 1
+        edges = [self.edges[near] for near in around]
+        return dask.delayed(partial(visit.run, list(around)))(edges, *problem.read(chunk))
+
+    def _absorb(self, chunk: Chunk, found: Array) -> None:
+        best, places = self.border.best, self.layout.lines(self.layout.window(chunk)).slots
+        np.minimum.at(best, places, found[: len(places)])
+        self.solved[self.rim(chunk).slots] = found[len(places) :]
+        for near in self._around(chunk) - self.unlit.keys():
+            rim = self.rim(near).slots
+            improved = self.border.times[rim[best[rim] < self.solved[rim]]]
+            if improved.size:
+                self.waiting[near] = float(improved.min())
+            else:
+                self.waiting.pop(near, None)

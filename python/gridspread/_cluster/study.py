@@ -13,7 +13,7 @@ from .. import _core
 from .._call import Call, solve
 from .._errors import UsageError
 from .._types import Options
-from .schedule import slots
+from .schedule import current_client, slots
 
 #: Each share reads the landscape again, so there are only enough to even out the load.
 _SHARES_A_SLOT = 4
@@ -21,11 +21,8 @@ _SHARES_A_SLOT = 4
 
 def share_out(options: Options, client: Any) -> Options:
     """Burns the runs on the cluster, if there is one, and gives options that only merge them."""
-    if client is None:
-        try:
-            client = distributed.default_client()
-        except ValueError:
-            return options
+    if client is None and (client := current_client()) is None:
+        return options
     if not isinstance(client, distributed.Client):
         raise UsageError(f"`client`: expected a Dask client or False, not {client!r}")
     first, runs = options["first_run"], options["runs"]

@@ -54,12 +54,13 @@ class Seeds:
 def spread(job: Job, origin: Cell, seeds: Seeds, *layers: Array) -> Array:
     """The times of an area, or its labels."""
     chunked, window = job.start(), job.window(origin, list(layers))
+    # The first seed listed wins a tie, so in order of label the least does.
+    count = len(seeds.cells)
+    order = np.arange(count) if seeds.labels is None else np.argsort(seeds.labels, kind="stable")
+    solved = chunked.solve(window, seeds.cells[order], seeds.starts[order])
     if seeds.labels is None:
-        return chunked.solve(window, seeds.cells, seeds.starts).arrival()
-    # The first seed listed wins a tie, so in this order the least label does.
-    order = np.argsort(seeds.labels, kind="stable")
-    nearest = chunked.solve(window, seeds.cells[order], seeds.starts[order]).nearest()
-    return np.insert(seeds.labels[order], 0, UNKNOWN)[nearest]
+        return solved.arrival()
+    return np.insert(seeds.labels[order], 0, UNKNOWN)[solved.nearest()]
 
 
 @dataclass(frozen=True)
@@ -74,10 +75,11 @@ class Visit:
     #: The cells to report.
     wanted: Indices
 
-    def run(self, edges: dict[Chunk, list[Edges]], *layers: Array) -> Array:
+    def run(self, around: list[Chunk], edges: list[list[Edges]], *layers: Array) -> Array:
+        """`edges` has those of each layer for each of the chunks `around`."""
         windows = [
-            self._assemble(numbers(core, "a chunk"), {at: it[index] for at, it in edges.items()})
-            for index, core in enumerate(layers)
+            self._assemble(numbers(core, "a chunk"), dict(zip(around, own, strict=True)))
+            for core, *own in zip(layers, *edges, strict=True)
         ]
         return spread(self.job, self.origin, self.seeds, *windows).ravel()[self.wanted]
 
