@@ -2,7 +2,8 @@
 //!
 //! A line that starts with `$ ` is a shell command. The lines under it are its standard error and
 //! output together, in which a line `...` stands for any lines. Each page runs in its own copy of
-//! `examples/`, so later commands see the files that earlier ones wrote.
+//! `examples/`, so later commands see the files that earlier ones wrote. The variable
+//! `GRIDSPREAD` may name another build of the command.
 #![cfg(unix)]
 
 mod common;
@@ -45,7 +46,9 @@ fn matches(expected: &[String], printed: &[&str]) -> bool {
 }
 
 fn shell(sandbox: &Sandbox, command: &str) -> (bool, String) {
-    let built = Path::new(env!("CARGO_BIN_EXE_gridspread")).parent().unwrap().display();
+    let command_path = std::env::var("GRIDSPREAD");
+    let command_path = command_path.as_deref().unwrap_or(env!("CARGO_BIN_EXE_gridspread"));
+    let built = Path::new(command_path).parent().unwrap().display();
     let output = Command::new("sh")
         .args(["-c", &format!("exec 2>&1\n{command}")])
         .env("PATH", format!("{built}:{}", std::env::var("PATH").unwrap()))
