@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 import rasterio
-from harness import ROOT, WORK, Argument, Run, data, fastest, gridspread, program, require, script
 from numpy.typing import NDArray
 from rasterio.transform import from_origin
+
+from harness import ROOT, WORK, Argument, Run, data, fastest, gridspread, program, require, script
 from tables import Table, at_least, at_most, duration, speedup, targets
 
 FOOT = 0.3048
@@ -44,7 +45,11 @@ ON_GRASS = {
     4: Fire(500, 500, 36, 33, 150),
     8: Fire(500, 500, 55, 200, 105),
 }
-ON_MONTANA = [Fire(257, 251, 20, 270, 2820), Fire(150, 150, 10, 225, 2760), Fire(380, 300, 30, 315, 1680)]
+ON_MONTANA = [
+    Fire(257, 251, 20, 270, 2820),
+    Fire(150, 150, 10, 225, 2760),
+    Fire(380, 300, 30, 315, 1680),
+]
 
 
 def write_landscape(name: str, bands: NDArray[np.int16]) -> Path:
@@ -71,7 +76,9 @@ def rough_country(repeats: int) -> Path:
     fuel = kinds.repeat(5, 0).repeat(5, 1)
     fuel[250, 250] = 102
     forest = fuel > 160
-    terrain = [random.integers(low, high, fuel.shape) for low, high in [(900, 1100), (0, 30), (0, 360)]]
+    terrain = [
+        random.integers(low, high, fuel.shape) for low, high in [(900, 1100), (0, 30), (0, 360)]
+    ]
     tile = np.array([*terrain, fuel, 45 * forest, 180 * forest, 15 * forest, 10 * forest], np.int16)
     return write_landscape(f"rough-{repeats}.tif", np.tile(tile, (1, repeats, repeats)))
 
@@ -111,7 +118,8 @@ def behaviour_errors(case: dict[str, str], results: list[dict[str, Any]]) -> Ite
 
 def against_behave() -> Rows:
     if cases := read_cases("wildfire-rothermel.csv"):
-        errors, turns = [], []
+        errors: list[float] = []
+        turns: list[float] = []
         results = compute("behaviour", [behaviour_inputs(case) for case in cases])
         for case, result in zip(cases, results, strict=True):
             if result is None:
@@ -133,7 +141,9 @@ def against_behave() -> Rows:
 def against_ellipses() -> Rows:
     fires = program("wildfire", "ellipses").json
     shapes = [fire["length_to_width"] for fire in fires]
-    measured = f"worst of {len(fires)} fires, length to width {min(shapes):.0f} to {max(shapes):.0f}"
+    measured = (
+        f"worst of {len(fires)} fires, length to width {min(shapes):.0f} to {max(shapes):.0f}"
+    )
     for key, job in [("area", "area"), ("arrival", "arrival beyond ten cells")]:
         worst = 100 * max(fire[key] for fire in fires)
         yield at_most(f"uniform fuel: {job}, against the ellipse", measured, worst, 0.5, "%")
@@ -153,7 +163,7 @@ def race(job: str, landscape: Path, fire: Fire, target: float) -> list[str]:
     cells, their_cells = ours.json["burned_cells"], theirs.json["burned_cells"]
     require(0.5 < cells / their_cells < 2, f"{job}: {cells} cells are near {their_cells}")
     scaled = theirs.solve_seconds * cells / their_cells
-    job = f"{job}: {cells:,} cells, to its {their_cells:,}"
+    job += f": {cells:,} cells to its {their_cells:,}, whole command {duration(ours.wall_seconds)}"
     return speedup(job, ours.solve_seconds, "pyretechnics", scaled, target, cells)
 
 
@@ -183,7 +193,9 @@ def at_scale() -> Rows:
 def run() -> Iterator[Table]:
     montana = data("wildfire/montana.tif")
     accuracy = [*against_behave(), *against_ellipses()]
-    yield targets("wildfire-accuracy", [*accuracy, *(against_reference(montana) if montana else [])])
+    yield targets(
+        "wildfire-accuracy", [*accuracy, *(against_reference(montana) if montana else [])]
+    )
     grass = grassland()
     speed = [race(f"grass, length to width {n}", grass, fire, 50) for n, fire in ON_GRASS.items()]
     speed += [race(f"Montana, {fire}", montana, fire, 20) for fire in ON_MONTANA] if montana else []

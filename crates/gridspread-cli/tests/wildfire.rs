@@ -367,11 +367,10 @@ fn real_landscapes_run_as_they_are() {
         [("montana.tif", "--from-lonlat -114.18,46.69", -2.1), ("vermont", "--from 300,270", -14.0)]
     {
         let Some(path) = shared(&format!("data/wildfire/{name}")) else { return };
-        let mut command = Sandbox::new()
-            .command(&format!("wildfire {from} --wind 20mph@270 {DRY} --until 480 --json"));
-        let summary =
-            common::Ran::from(command.current_dir(repository("")).arg(path).output().unwrap())
-                .json();
+        let sandbox = Sandbox::new();
+        let fire = format!("wildfire {from} --wind 20mph@270 {DRY} --until 480 -o t.tif --json");
+        let summary = common::Ran::from(sandbox.command(&fire).arg(path).output().unwrap()).json();
+        assert_eq!(sandbox.files(), ["t.tif"]);
         assert!(summary["burned_cells"].as_u64().unwrap() > 50, "{summary}");
         assert!((summary["convergence"].as_f64().unwrap() - turn).abs() < 0.5, "{summary}");
     }

@@ -116,7 +116,7 @@ fn a_metric_fuel_model_converts_to_the_published_one() {
                   load_woody_t_per_ha,SAV 1h (1/cm),depth_cm,extinction_fraction,heat_dead_kj_per_kg,dynamic\n";
     let models = read(
         read_fuel_models,
-        &format!("{header}20,0.22417,0,,0.22417,0,65.617,30.48,0.15,18608,yes\n"),
+        &format!("{header}20,0.22417,0,0,0.22417,0,65.617,30.48,0.15,18608,yes\n"),
     );
     let figures = |model: &FuelModel| {
         let [fine, _, _, herb, _] = model.load_lb_per_ft2;

@@ -49,11 +49,11 @@ const EXTINCTION: Quantity = Quantity(
 const HEATS: [Quantity; 2] =
     [Quantity(&["heat_dead", "dead heat"], HEAT), Quantity(&["heat_live", "live heat"], HEAT)];
 const NUMBER: [&str; 4] = ["number", "fuel", "fuel model", "model"];
+const NAME: [&str; 2] = ["name", "code"];
 
 /// Reads a row for each model. Every header but that of the moisture must name its unit.
 pub fn read_fuel_models(text: Text) -> Result<Vec<FuelModel>> {
-    let headers = Quantity::headers(&[&LOADS[..], &SAVS, &[DEPTH, EXTINCTION]].concat(), &NUMBER);
-    let table = read_table(text, &headers, &[])?;
+    let table = read_table(text, &[&NUMBER[..], &NAME].concat(), &[])?;
     let columns = Columns::find(&table)?;
     let mut models: Vec<FuelModel> = Vec::new();
     for row in table.rows() {
@@ -83,7 +83,7 @@ impl Columns {
         SAVS[0].require(table)?;
         Ok(Self {
             number: table.require(&NUMBER)?,
-            name: table.column(&["name", "code"])?,
+            name: table.column(&NAME)?,
             dynamic: table.column(&["dynamic", "type"])?,
             loads: LOADS.iter().map(|load| load.require(table)).collect::<Result<_>>()?,
             savs: SAVS.iter().map(|sav| sav.find(table)).collect::<Result<_>>()?,
@@ -99,7 +99,7 @@ impl Columns {
         let number = whole(row, self.number, FuelModel::MAX_NUMBER)?;
         let mut model = FuelModel::new(number, name.unwrap_or("custom".into()));
         for class in 0..5 {
-            model.load_lb_per_ft2[class] = self.loads[class].optional(row)?.unwrap_or(0.0);
+            model.load_lb_per_ft2[class] = self.loads[class].of(row)?;
             model.sav_per_ft[class] =
                 optional(self.savs[class])?.unwrap_or(model.sav_per_ft[class]);
         }

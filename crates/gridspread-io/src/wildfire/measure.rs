@@ -1,6 +1,6 @@
 //! Columns whose header carries a unit, as `speed_mph` and `Speed (km/h)` do.
 
-use crate::{Column, Result, Row, Table, quoted};
+use crate::{Column, Result, Row, Table, Text, quoted};
 
 /// A unit's spellings, of which messages show the first, and its size. An empty spelling lets the
 /// unit be left out.
@@ -30,17 +30,6 @@ pub(super) struct Measure {
 }
 
 impl Quantity {
-    /// Every header that any of `quantities` may have, and the `plain` ones.
-    pub fn headers(quantities: &[Self], plain: &[&str]) -> Vec<String> {
-        let mut headers: Vec<String> = plain.iter().map(|&name| name.into()).collect();
-        for Self(names, units) in quantities {
-            for unit in units.iter().flat_map(|unit| unit.0).chain(&[""]) {
-                headers.extend(names.iter().map(|name| format!("{name} {unit}")));
-            }
-        }
-        headers
-    }
-
     /// Its column. Where it is given in several units, the leftmost counts.
     pub fn find(self, table: &Table) -> Result<Option<Measure>> {
         let names: Vec<String> = self.0.iter().map(|name| squeezed(name)).collect();
@@ -91,10 +80,9 @@ impl Measure {
     }
 }
 
-/// Reads a table that has at least one row, under some of these headers.
-pub(super) fn read_table(text: crate::Text, headers: &[String], assumed: &[&str]) -> Result<Table> {
-    let headers: Vec<&str> = headers.iter().map(String::as_str).collect();
-    let table = Table::read_or_assume(text, &headers, assumed)?;
+/// As [`Table::read_or_assume`], for a table that must have a row.
+pub(super) fn read_table(text: Text, known: &[&str], assumed: &[&str]) -> Result<Table> {
+    let table = Table::read_or_assume(text, known, assumed)?;
     if table.rows().len() == 0 { Err(table.error("the table has no rows")) } else { Ok(table) }
 }
 

@@ -112,8 +112,7 @@ pub fn read_winds(text: Text) -> Result<Vec<(f64, Wind)>> {
     if text.lines().any(|(_, line)| squeezed(line).starts_with("raws")) {
         return read_stream(text);
     }
-    let table =
-        read_table(text, &Quantity::headers(&[SPEED, START, MINUTE, HOUR], &DIRECTION), &[])?;
+    let table = read_table(text, &[&DIRECTION[..], MINUTE.0, HOUR.0].concat(), &[])?;
     let columns = WindColumns::find(&table)?;
     let start = match (MINUTE.find(&table)?, HOUR.find(&table)?) {
         (Some(_), Some(_)) => {
@@ -220,12 +219,11 @@ pub type Moistures = BTreeMap<u16, Moisture>;
 pub fn read_moistures(text: Text) -> Result<Moistures> {
     const FUEL: [&str; 4] = ["fuel", "fuel model", "model", "number"];
     let assumed = ["fuel", "1h", "10h", "100h", "herb", "woody"];
-    // Only the fuel marks a header: a comment may well list the classes of moisture.
+    // A title that speaks of fuel is not yet a header: that also names the 100 h class.
     let has_header = text.lines().any(|(_, line)| {
         FUEL.iter().any(|name| squeezed(line).starts_with(name)) && squeezed(line).contains("100")
     });
-    let headers = if has_header { Quantity::headers(&MOISTURES, &FUEL) } else { Vec::new() };
-    let table = read_table(text, &headers, &assumed)?;
+    let table = read_table(text, if has_header { &FUEL } else { &[] }, &assumed)?;
     let (fuel, columns) = (table.require(&FUEL)?, MoistureColumns::find(&table)?);
     let mut moistures = Moistures::new();
     for row in table.rows() {
@@ -256,12 +254,7 @@ pub struct ScenarioRow {
 /// Reads a table of weight, wind speed and direction, five moistures and duration.
 pub fn read_scenarios(text: Text) -> Result<Vec<ScenarioRow>> {
     const WEIGHT: [&str; 3] = ["weight", "probability", "frequency"];
-    let plain = [&DIRECTION[..], &WEIGHT].concat();
-    let table = read_table(
-        text,
-        &Quantity::headers(&[&MOISTURES[..], &[SPEED, DURATION]].concat(), &plain),
-        &[],
-    )?;
+    let table = read_table(text, &[&WEIGHT[..], &DIRECTION].concat(), &[])?;
     let (winds, moistures) = (WindColumns::find(&table)?, MoistureColumns::find(&table)?);
     let (weights, names) = (table.require(&WEIGHT)?, table.column(&["name", "scenario"])?);
     let duration = MINUTE.find(&table)?.map_or_else(|| DURATION.require(&table), Ok)?;

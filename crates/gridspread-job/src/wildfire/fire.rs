@@ -7,6 +7,7 @@ use gridspread::wildfire::{HeadFire, Ignition, Wildfire, WildfireError, Wildfire
 use gridspread::{Cell, Monitor, Timeline, Values};
 use gridspread_io::{Field, write_csv};
 
+use super::summary::area;
 use super::{AreaAt, Quantity, Setting, WildfireFiles, WildfireJob, WildfireSummary, explain};
 use crate::map::isochrones::{MAX_LEVELS, levels_or_round};
 use crate::map::places::{self, Place, Places, Resolved, Role};
@@ -16,9 +17,10 @@ use crate::spread::{self, Site, SourceSummary, SpreadRun};
 use crate::views::{self, Scene};
 use crate::{Error, Result};
 
-pub(super) const NEEDS_UNTIL: &str = "`--until` is needed: the minutes for which the fire burns, such as 480 for a day's burning period";
+pub(super) const NEEDS_UNTIL: &str =
+    "`--until` is needed: the minutes for which the fire burns, such as 480 for eight hours";
 
-/// A view draws hourly perimeters only if there are no more than this.
+/// The most hourly perimeters that a view draws: a longer fire shows every second or third.
 const MAX_DRAWN_HOURS: usize = 12;
 
 impl<'a> WildfireJob<'a> {
@@ -112,12 +114,8 @@ impl WildfireRun<'_> {
     pub fn area_over_time(&self, levels: &[f64]) -> Result<Vec<AreaAt>> {
         let (minutes, hectares) = (self.levels(levels)?, self.setting.landscape.cell_hectares());
         let reached = self.timeline.cells_reached_by(&minutes);
-        let area = |(minute, cells)| AreaAt {
-            minute,
-            cells,
-            hectares: super::summary::area(cells, hectares),
-        };
-        Ok(minutes.into_iter().zip(reached).map(area).collect())
+        let at = |(minute, cells)| AreaAt { minute, cells, hectares: area(cells, hectares) };
+        Ok(minutes.into_iter().zip(reached).map(at).collect())
     }
 
     /// Writes [`area_over_time`](Self::area_over_time) as CSV.
@@ -155,10 +153,7 @@ impl WildfireRun<'_> {
         Ok(WildfireSummary {
             map: self.setting.summary(),
             burned_cells: size.burned_cells,
-            burned_hectares: super::summary::area(
-                size.burned_cells,
-                self.setting.landscape.cell_hectares(),
-            ),
+            burned_hectares: area(size.burned_cells, self.setting.landscape.cell_hectares()),
             fires_at_edge: size.reached_edge.into(),
             crown_share: self.setting.crown_share(size.crown_cells, size.burned_cells),
             at,
@@ -214,13 +209,9 @@ impl SpreadRun for WildfireRun<'_> {
 
     fn scene(&self, options: &SaveOptions, _: Monitor) -> Result<Scene<'_>> {
         let (site, mut levels) = (self.site(), self.levels(&options.levels)?);
-        if options.levels.is_empty() && levels.len() > MAX_DRAWN_HOURS {
-            levels = levels
-                .iter()
-                .copied()
-                .skip(levels.len() / MAX_DRAWN_HOURS)
-                .step_by(levels.len() / MAX_DRAWN_HOURS + 1)
-                .collect();
+        if options.levels.is_empty() {
+            let step = levels.len().div_ceil(MAX_DRAWN_HOURS);
+            levels = levels.into_iter().skip(step - 1).step_by(step).collect();
         }
         Ok(Scene {
             title: format!("Wildfire on {}", site.map.short_name()),

@@ -78,6 +78,7 @@ pub(super) struct Ground {
     pub true_north: f64,
     /// Which cells had fuel before the first treatment.
     pub untreated: Option<Grid<bool>>,
+    /// Emptied by a treatment, and found again by the next fire.
     pub patches: OnceLock<Patches>,
 }
 

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::error::{WildfireError, require};
 use super::landscape::{Fuels, Ground, Site, hundredths};
+use super::patches::Patches;
 use super::{FuelModel, Landscape};
 use crate::{Grid, Values};
 
@@ -172,13 +173,13 @@ impl<'a> Layers<'a> {
             self.read_canopy(row, &mut buffers[0], sites)?;
         }
         Ok(Landscape(Arc::new(Ground {
+            patches: OnceLock::from(Patches::find(&sites)),
             sites,
             fuels,
             east_per_col: self.cell_width_m,
             north_per_row: self.north_per_row(),
             true_north: self.true_north,
             untreated: None,
-            patches: OnceLock::new(),
         })))
     }
 

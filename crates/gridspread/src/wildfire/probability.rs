@@ -16,7 +16,7 @@ use super::travel::{MetricCache, Travel};
 use super::{FireRecord, FireSize, Landscape, Tally, Weather};
 use crate::{Cancelled, Cell, Monitor, Values};
 
-const MAX_RUNS: u64 = 100_000_000;
+const MAX_RUNS: u64 = 10_000_000;
 
 /// A weather that fires may burn under, and for how long.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,9 @@
 use std::ops::ControlFlow;
 
-use gridspread::Monitor;
 use gridspread::wildfire::{
     BurnProbability, Ignition, Scenario, Tally, Treatment, Wildfire, WildfireError,
 };
+use gridspread::{ArrivalField, Monitor};
 
 use super::*;
 
@@ -64,6 +64,21 @@ fn a_firebreak_keeps_every_draw_and_only_lowers_probability() {
     assert!(after.probability((20, 33)) < before.probability((20, 33)) / 2.0);
     for cell in (0..2400).map(|index| (index / 60, index % 60)) {
         assert!(after.probability(cell) <= before.probability(cell), "{cell:?}");
+    }
+}
+
+#[test]
+fn on_mixed_ground_a_firebreak_hastens_no_cell_beyond_the_solvers_error() {
+    for seed in 0..8 {
+        let (before, weather) = (rough(50, seed), windy(5.0, 45.0 * seed as f64));
+        let mut after = before.clone();
+        after.treat((10..40).map(|row| (row, 30)), Treatment::FIREBREAK).unwrap();
+        let [before, after] = [before, after].map(|ground| {
+            let fire = Wildfire::new(&ground, &weather).ignition(Ignition::cell((25, 25)));
+            fire.solve().unwrap().arrivals().into_vec()
+        });
+        assert_ne!(before, after);
+        assert!(before.iter().zip(&after).all(|(&before, &after)| after >= before * 0.98));
     }
 }
 
