@@ -42,8 +42,8 @@ class Fire:
 ON_GRASS = {
     1: Fire(500, 500, 0, 0, 4400),
     2: Fire(500, 500, 20, 250, 270),
-    4: Fire(500, 500, 36, 33, 150),
-    8: Fire(500, 500, 55, 200, 105),
+    4: Fire(500, 500, 36, 33, 178),
+    8: Fire(500, 500, 55, 200, 139),
 }
 ON_MONTANA = [
     Fire(257, 251, 20, 270, 2820),
@@ -161,7 +161,9 @@ def race(job: str, landscape: Path, fire: Fire, target: float) -> list[str]:
     ours = fastest(7, lambda: fire.burn(landscape))
     theirs = fastest(3, lambda: script("peers/wildfire.py", landscape, *astuple(fire)))
     cells, their_cells = ours.json["burned_cells"], theirs.json["burned_cells"]
-    require(0.5 < cells / their_cells < 2, f"{job}: {cells} cells are near {their_cells}")
+    # The two shelter fuel and lay wind on a slope differently, so they agree only on open flats.
+    spread = 1.05 if fire in ON_GRASS.values() else 4
+    require(1 / spread < cells / their_cells < spread, f"{job}: {cells} cells, not {their_cells}")
     scaled = theirs.solve_seconds * cells / their_cells
     job += f": {cells:,} cells to its {their_cells:,}, whole command {duration(ours.wall_seconds)}"
     return speedup(job, ours.solve_seconds, "pyretechnics", scaled, target, cells)

@@ -205,7 +205,7 @@ pub fn run(mut args: Args, console: &mut Console) -> Result<()> {
     job.landscape = args.landscape.options(args.weather.north);
     job.weather = args.weather.options();
     job.files = WildfireFiles {
-        output: args.output.output,
+        output: args.output.output.clone(),
         nearest: args.map_output.nearest,
         area: args.files.area,
         head_rate: args.files.head_rate,
@@ -233,7 +233,7 @@ pub fn run(mut args: Args, console: &mut Console) -> Result<()> {
     let run = console.with_progress("Burning", |monitor| job.run(monitor))?;
     console.warn(run.warnings());
     console.with_progress("Writing", |monitor| run.save_files(&options, monitor))?;
-    if args.show.is_asked() && !json {
+    if !json && spread::wants_states(&args.show, &args.output.output, run.site().map.shape) {
         return spread::show(&run, &args.show, &options, "Minute", console);
     }
     print(&run.summary(&options)?, json, console)

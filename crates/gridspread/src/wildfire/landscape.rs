@@ -55,7 +55,7 @@ impl Fuels {
             Some(&NO_DATA) => self.add(whole),
             place => place.copied(),
         }
-        .ok_or_else(|| WildfireError::UnknownFuel { number, cell })
+        .ok_or(WildfireError::UnknownFuel { number, cell })
     }
 
     fn add(&mut self, number: u16) -> Option<u16> {

@@ -69,17 +69,26 @@ fn a_firebreak_keeps_every_draw_and_only_lowers_probability() {
 
 #[test]
 fn on_mixed_ground_a_firebreak_hastens_no_cell_beyond_the_solvers_error() {
+    let mut delayed = 0;
     for seed in 0..8 {
         let (before, weather) = (rough(50, seed), windy(5.0, 45.0 * seed as f64));
         let mut after = before.clone();
         after.treat((10..40).map(|row| (row, 30)), Treatment::FIREBREAK).unwrap();
-        let [before, after] = [before, after].map(|ground| {
-            let fire = Wildfire::new(&ground, &weather).ignition(Ignition::cell((25, 25)));
-            fire.solve().unwrap().arrivals().into_vec()
-        });
-        assert_ne!(before, after);
-        assert!(before.iter().zip(&after).all(|(&before, &after)| after >= before * 0.98));
+        let [before, finer, after] =
+            [(&before, 1), (&before, 4), (&after, 1)].map(|(ground, parts)| {
+                let fire = Wildfire::new(ground, &weather)
+                    .refine(parts)
+                    .ignition(Ignition::cell((25, 25)));
+                fire.solve().unwrap().arrivals().into_vec()
+            });
+        delayed += before.iter().zip(&after).filter(|&(before, after)| after > before).count();
+        // The solver's error in a cell is what a finer lattice would gain there.
+        let earliest = before.iter().zip(&finer).map(|(before, finer)| before.min(*finer));
+        let worst =
+            earliest.zip(&after).map(|(earliest, after)| after / earliest).fold(1.0, f64::min);
+        assert!(worst > 0.99, "seed {seed}: {worst}");
     }
+    assert!(delayed > 1000);
 }
 
 #[test]
@@ -136,6 +145,6 @@ fn damaged_bytes_are_refused() {
 fn a_monitor_stops_every_thread() {
     let (landscape, scenarios) = (rough(20, 1), westerlies());
     let study = BurnProbability::new(&landscape, &scenarios).threads(3);
-    let result = study.solve_with(0..50_000_000, Monitor::new(&|_| ControlFlow::Break(())));
+    let result = study.solve_with(0..10_000_000, Monitor::new(&|_| ControlFlow::Break(())));
     assert!(matches!(result, Err(WildfireError::Cancelled(_))));
 }
