@@ -169,9 +169,9 @@ def race(job: str, landscape: Path, fire: Fire, target: float) -> list[str]:
     return speedup(job, ours.solve_seconds, "pyretechnics", scaled, target, cells)
 
 
-def study(landscape: Path, threads: int) -> Run:
+def study(landscape: Path, threads: int, runs: int = 4000) -> Run:
     scenarios = ROOT / "examples" / "wildfire" / "scenarios.csv"
-    options: list[Argument] = ["--runs", 4000, "--scenarios", scenarios, "--threads", threads]
+    options: list[Argument] = ["--runs", runs, "--scenarios", scenarios, "--threads", threads]
     return fastest(2, lambda: gridspread("wildfire", landscape, *options, "--json"))
 
 
@@ -179,7 +179,11 @@ def at_scale() -> Rows:
     small, large = rough_country(1), rough_country(10)
     one, two, wide = study(small, 1), study(small, 2), study(large, 1)
     require(one.json["burned_cells"] == two.json["burned_cells"], "threads change nothing")
-    near, far = (run.solve_seconds / run.json["burned_cells"] for run in [one, wide])
+    # A study of one run shows the cost of packing the landscape, which is paid once.
+    near, far = (
+        (run.solve_seconds - study(landscape, 1, runs=1).solve_seconds) / run.json["burned_cells"]
+        for run, landscape in [(one, small), (wide, large)]
+    )
     measured = f"{duration(far)} a burned cell on 5,000²; {duration(near)} on 500²"
     yield at_most("4,000 runs on 100 times the landscape", measured, far / near, 1.5, "×")
     measured = f"{duration(two.solve_seconds)}; one thread {duration(one.solve_seconds)}"

@@ -49,7 +49,7 @@ pub struct MapOutput {
     #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
     pub nearest: Option<PathBuf>,
 
-    /// The times at which to draw isochrones [default: round numbers]
+    /// The times at which to draw isochrones [default: round numbers; for wildfire, hours]
     #[arg(long, value_name = "T,T,...", value_delimiter = ',', value_parser = f64::parse_time)]
     #[arg(help_heading = OUTPUT)]
     pub levels: Vec<f64>,

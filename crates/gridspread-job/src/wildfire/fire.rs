@@ -51,7 +51,7 @@ impl<'a> WildfireJob<'a> {
             )),
             _ => explain(error, &site.map.name),
         })?;
-        site.solve_seconds = started.elapsed().as_secs_f64();
+        site.solve_seconds += started.elapsed().as_secs_f64();
         Ok(WildfireRun { setting, timeline, head, files })
     }
 }

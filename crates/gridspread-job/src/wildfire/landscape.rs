@@ -1,6 +1,7 @@
 //! From a user's files to a landscape, with its breaks and treatments.
 
 use std::str::FromStr;
+use std::time::Instant;
 
 use gridspread::wildfire::{FuelModel, Landscape, Layers, Treatment};
 use gridspread::{Grid, Values, Window};
@@ -117,7 +118,9 @@ impl<'a> WildfireJob<'a> {
         let layers =
             Layers::new(fuel.view(), size.0, size.1).south_up(south_up).true_north(true_north);
         let layers = stack(layers.fuel_models(custom.clone()), &read, &mut site)?;
+        let started = Instant::now();
         let mut landscape = layers.build().map_err(|error| explain(error, &site.map.name))?;
+        site.solve_seconds = started.elapsed().as_secs_f64();
         for input in &options.treatments {
             treatments::apply(input, &mut landscape, &custom, size, &mut site)?;
         }

@@ -118,7 +118,7 @@ impl<'a> WildfireJob<'a> {
             .iter()
             .try_for_each(|earlier| tally.merge(earlier))
             .map_err(|error| explain(error, "`--merge`"))?;
-        site.solve_seconds = started.elapsed().as_secs_f64();
+        site.solve_seconds += started.elapsed().as_secs_f64();
         Ok(ProbabilityRun { setting, tally, seed: study.seed, names, head, files })
     }
 
