@@ -7,6 +7,14 @@ pub fn zeroed<T: Default + Clone>(count: usize) -> Vec<T> {
     buffer
 }
 
+/// `count` copies of a value that is not a plain zero.
+pub fn filled<T: Clone>(count: usize, value: T) -> Vec<T> {
+    let mut buffer = Vec::with_capacity(count);
+    prefer_huge_pages(buffer.spare_capacity_mut());
+    buffer.resize(count, value);
+    buffer
+}
+
 /// One fault for 2 MB in place of 512: the first touch of 8 bytes falls from about 7 ns to 1 ns.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]

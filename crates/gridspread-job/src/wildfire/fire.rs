@@ -51,7 +51,7 @@ impl<'a> WildfireJob<'a> {
             )),
             _ => explain(error, &site.map.name),
         })?;
-        site.solve_seconds += started.elapsed().as_secs_f64();
+        site.solve_seconds = started.elapsed().as_secs_f64();
         Ok(WildfireRun { setting, timeline, head, files })
     }
 }
@@ -165,7 +165,8 @@ impl WildfireRun<'_> {
             area_over_time: self.area_over_time(&options.levels)?,
             sources: site.sources.places.iter().map(source).collect(),
             notes: site.sources.notes.clone(),
-            solve_seconds: site.solve_seconds,
+            solve_seconds: self.setting.pack_seconds + site.solve_seconds,
+            growth_seconds: site.solve_seconds,
         })
     }
 

@@ -125,7 +125,7 @@ impl HeadRun<'_> {
             burnable_cells,
             max_head_rate,
             max_flame_length,
-            solve_seconds: self.setting.site.solve_seconds + started.elapsed().as_secs_f64(),
+            solve_seconds: self.setting.pack_seconds + started.elapsed().as_secs_f64(),
         })
     }
 }

@@ -83,6 +83,8 @@ pub struct Setting<'a> {
     pub site: Site,
     /// The grid bearing of true north, by which winds were turned.
     pub true_north: f64,
+    /// The time taken to check and pack the layers, which counts towards a solve.
+    pub(super) pack_seconds: f64,
     /// The fuel numbers as they were given.
     pub(super) fuel: Values<'a>,
     /// Whether there are canopy base heights, by which to judge crown fire.
@@ -120,7 +122,7 @@ impl<'a> WildfireJob<'a> {
         let layers = stack(layers.fuel_models(custom.clone()), &read, &mut site)?;
         let started = Instant::now();
         let mut landscape = layers.build().map_err(|error| explain(error, &site.map.name))?;
-        site.solve_seconds = started.elapsed().as_secs_f64();
+        let pack_seconds = started.elapsed().as_secs_f64();
         for input in &options.treatments {
             treatments::apply(input, &mut landscape, &custom, size, &mut site)?;
         }
@@ -132,7 +134,15 @@ impl<'a> WildfireJob<'a> {
         }
         let has_crowns = read.canopy_cover.is_some() && read.canopy_base_height.is_some();
         Ok((
-            Setting { landscape, site, true_north, fuel, has_crowns, elevation: read.elevation },
+            Setting {
+                landscape,
+                site,
+                true_north,
+                pack_seconds,
+                fuel,
+                has_crowns,
+                elevation: read.elevation,
+            },
             sources,
         ))
     }

@@ -118,7 +118,7 @@ impl<'a> WildfireJob<'a> {
             .iter()
             .try_for_each(|earlier| tally.merge(earlier))
             .map_err(|error| explain(error, "`--merge`"))?;
-        site.solve_seconds += started.elapsed().as_secs_f64();
+        site.solve_seconds = started.elapsed().as_secs_f64();
         Ok(ProbabilityRun { setting, tally, seed: study.seed, names, head, files })
     }
 
@@ -312,7 +312,7 @@ impl ProbabilityRun<'_> {
             fires_of_size_zero: total(|fire| (fire.size.burned_cells == 0).into()),
             fires_at_edge: total(|fire| fire.size.reached_edge.into()),
             crown_share: setting.crown_share(total(|fire| fire.size.crown_cells), burned_cells),
-            solve_seconds: setting.site.solve_seconds,
+            solve_seconds: setting.pack_seconds + setting.site.solve_seconds,
         }
     }
 }

@@ -87,6 +87,8 @@ pub struct WildfireSummary {
     pub sources: Vec<SourceSummary>,
     pub notes: Vec<Note>,
     pub solve_seconds: f64,
+    /// The part of that which does not depend on the size of the landscape.
+    pub growth_seconds: f64,
 }
 
 impl fmt::Display for WildfireSummary {

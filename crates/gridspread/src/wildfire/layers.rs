@@ -159,7 +159,8 @@ impl<'a> Layers<'a> {
         self.check()?;
         let mut fuels = Fuels::new(self.custom.clone())?;
         let (rows, cols) = self.fuel.shape();
-        let mut sites = Grid::filled(rows, cols, Site::default());
+        let mut sites = Grid::new(rows, cols, crate::memory::filled(rows * cols, Site::default()))
+            .expect("a site for each cell");
         let mut buffers = [(); 3].map(|()| vec![0.0; cols]);
         let angles = Angles::new(self.true_north);
         for (row, sites) in sites.as_mut_slice().chunks_exact_mut(cols).enumerate() {
