@@ -58,7 +58,9 @@ def run() -> Iterator[Table]:
     grid = np.load(workload.path)
     solving = seconds(lambda: gs.cost_distance(grid, workload.source, threads=WORKERS), 2)
     expected = gs.cost_distance(grid, workload.source).arrival
-    require(np.array_equal(da.from_zarr(arrival), expected), "the cluster gives the same bits")
+    require(
+        np.array_equal(da.from_zarr(arrival).compute(), expected), "the cluster gives the same bits"
+    )
     fresh("copy.zarr"), fresh("arrival.zarr")
 
     job = f"{SIDE:,}² roads from Zarr to Zarr, {WORKERS} workers"

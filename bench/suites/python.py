@@ -57,6 +57,7 @@ def boards(count: int = 10_000) -> list[str]:
     rust = partial(program, "library", "boards", raw)
     require(solve().safe_count.sum() == rust().json["safe"], "both find as many safe cells")
     ratio, times = in_turns(solve, lambda: rust().json["seconds"])
+    times += f", or {duration(rust().json['bare'])} if it keeps no answer"
     return at_most(f"{count:,} Pommerman boards in one call, one thread", times, ratio, 2, "×")
 
 

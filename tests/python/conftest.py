@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
@@ -16,13 +17,14 @@ def at_the_root(monkeypatch):
 
 @pytest.fixture
 def command():
-    """Runs the package's own command with `--json`, and gives what it prints but for the time."""
+    """Runs the package's own command with `--json`, and gives what it prints but for timings."""
 
     def run(line, *more):
         program = Path(sys.executable).with_name("gridspread")
         arguments = [program, *line.split(), *map(str, more), "--json"]
         done = subprocess.run(arguments, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stderr
-        return {**json.loads(done.stdout), "solve_seconds": pytest.approx(0, abs=1e9)}
+        summary = json.loads(done.stdout)
+        return {key: ANY if key.endswith("_seconds") else it for key, it in summary.items()}
 
     return run

@@ -26,7 +26,8 @@ RESULTS = {
 def test_a_result_pickles_prints_and_shows(model):
     result = RESULTS[model]()
     copy = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(result))))
-    assert copy.summary() | {"solve_seconds": 0} == result.summary() | {"solve_seconds": 0}
+    timings = {key: 0 for key in result.summary() if key.endswith("_seconds")}
+    assert copy.summary() | timings == result.summary() | timings
     assert str(copy) == str(result) != repr(result)
     assert copy._repr_png_() == result._repr_png_()
     assert result._repr_png_().startswith(b"\x89PNG")

@@ -83,6 +83,22 @@ def test_an_overriding_crs_goes_to_the_result(tmp_path):
     assert costs.rio.crs.to_epsg() == 32631
 
 
+def test_a_crs_that_is_not_understood_is_refused():
+    axes = {"y": [1, 0], "x": [0, 1]}
+    with pytest.raises(gs.UsageError, match="is not a CRS"):
+        gs.fire(xr.DataArray(np.ones((2, 2)), axes, attrs={"crs": "+proj=longlat"}))
+
+
+def test_a_chunked_raster_keeps_its_place_in_zarr(tmp_path):
+    path = write(tmp_path, "lonlat")
+    costs = rioxarray.open_rasterio(path, chunks=16)
+    gs.cost_distance(costs, (5, 5)).save(tmp_path / "out.zarr")
+    saved = xr.open_zarr(tmp_path / "out.zarr", decode_coords="all").arrival
+    np.testing.assert_array_equal(saved, gs.cost_distance(path, (5, 5)).arrival)
+    assert saved.rio.crs == costs.rio.crs
+    assert saved.x.values.tolist() == costs.x.values.tolist()
+
+
 def test_a_layer_in_another_place_is_refused(tmp_path):
     costs = rioxarray.open_rasterio(write(tmp_path))
     for given in [costs, costs.chunk(20)]:

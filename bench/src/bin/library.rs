@@ -46,7 +46,8 @@ fn cost(costs: &Grid<f32>, source: Cell) -> Value {
     json!({"arrival": best_of(ROUNDS, 1, solve)})
 }
 
-/// The loop starts from boards that are already built, and keeps each one's danger map.
+/// The loop starts from boards that are already built, and fills the arrays that a batch gives.
+/// The bare loop keeps nothing.
 fn boards(bytes: &[u8]) -> Value {
     let layer =
         |index: usize| bytes[index * bytes.len() / 3..][..bytes.len() / 3].chunks(SIDE * SIDE);
@@ -54,14 +55,21 @@ fn boards(bytes: &[u8]) -> Value {
         layer(0).zip(layer(1)).zip(layer(2)).map(|((c, f), r)| game(c, f, r)).collect();
     let (mut solver, mut safe) = (Solver::new(), 0);
     let seconds = best_of(ROUNDS, 1, || {
-        let mut first_hits = vec![u32::MAX; games.len() * SIDE * SIDE];
+        let cells = games.len() * SIDE * SIDE;
+        let (mut first_hits, mut masks) = (vec![u32::MAX; cells], vec![0_u32; cells]);
+        let outputs = first_hits.chunks_mut(SIDE * SIDE).zip(masks.chunks_mut(SIDE * SIDE));
         safe = 0;
-        for (game, hits) in games.iter().zip(first_hits.chunks_mut(SIDE * SIDE)) {
-            let timeline = solver.solve(game).expect("a valid game");
-            timeline.for_each_flame(|cell, ticks| hits[cell] = hits[cell].min(ticks.start));
-            safe += timeline.safe_count();
+        for (game, (hits, masks)) in games.iter().zip(outputs) {
+            solver.solve(game).expect("a valid game").for_each_flame(|cell, ticks| {
+                hits[cell] = hits[cell].min(ticks.start);
+                masks[cell] |= (1 << ticks.end) - (1 << ticks.start);
+            });
+            let is_safe = |(&square, &hit): (&Square, &u32)| {
+                u32::from((square == Square::Empty) & (hit == u32::MAX))
+            };
+            safe += game.board.as_slice().iter().zip(&*hits).map(is_safe).sum::<u32>();
         }
-        first_hits
+        (first_hits, masks)
     });
     let bare =
         best_of(ROUNDS, 1, || games.iter().filter(|game| solver.solve(game).is_ok()).count());

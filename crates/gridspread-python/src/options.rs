@@ -198,9 +198,13 @@ pub fn missing(name: &str) -> PyErr {
     refuse(name, "is needed")
 }
 
-/// Like a file's, an array's own CRS may be one that cannot be used.
+/// Like a file's, an array's WKT passes to the outputs even if it cannot be converted.
 fn georef(coefficients: [f64; 6], crs: Option<String>) -> PyResult<Georef> {
     let transform = Transform::new(coefficients);
     let transform = transform.ok_or_else(|| refuse("transform", "its cells have no area"))?;
-    Ok(Georef { transform, crs: crs.and_then(|crs| Crs::from_prj(&Text::new("its CRS", crs))) })
+    let crs = match crs {
+        Some(wkt) if wkt.contains('[') => Crs::from_prj(&Text::new("its CRS", wkt)),
+        name => name.map(|name| Crs::parse(&name).map_err(|why| refuse("crs", why))).transpose()?,
+    };
+    Ok(Georef { transform, crs })
 }
