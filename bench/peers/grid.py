@@ -38,9 +38,10 @@ def fire_tcod(digits: Array, source: Cell) -> Call:
     import tcod.path
 
     def solve() -> Array:
-        times = tcod.path.maxarray(digits.shape, dtype=np.int32)
+        times: Array = tcod.path.maxarray(digits.shape, dtype=np.int32)
         times[source] = digits[source]
-        return tcod.path.dijkstra2d(times, digits, 1, None, out=times)
+        tcod.path.dijkstra2d(times, digits, 1, None, out=times)
+        return times
 
     return solve, lambda times: np.where(times == np.iinfo(np.int32).max, np.inf, times)
 
