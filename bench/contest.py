@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from harness import WORK, Argument, Run, fastest, gridspread, require, script
+from harness import WORK, Argument, Run, gridspread, require, script
 from peers.grid import PEERS
 from tables import Table, at_least, at_most, duration, figure, speedup
 from workloads import Array, Workload
@@ -23,6 +22,10 @@ def arrivals(model: str, workload: Workload, *flags: Argument) -> Array:
     solve(model, workload, *flags, "-o", WORK / "ours.npy")
     times: Array = np.load(WORK / "ours.npy")
     return times
+
+
+def quickest(runs: Sequence[Run]) -> Run:
+    return min(runs, key=lambda run: run.solve_seconds)
 
 
 def require_close(ours: Array, theirs: Array, relative: float, claim: str) -> None:
@@ -69,10 +72,9 @@ def contest(
             relative = 0 if model == "fire" else 1e-12 if theirs.dtype == np.float64 else 1e-6
             require_close(expected, theirs, relative, f"{name} agrees on {job}")
 
-    def best(runs: list[Run]) -> Run:
-        return min(runs, key=lambda run: run.solve_seconds)
-
-    return Contest(job, workload.cells, best(own), {name: best(r) for name, r in others.items()})
+    return Contest(
+        job, workload.cells, quickest(own), {name: quickest(r) for name, r in others.items()}
+    )
 
 
 def peer_table(model: str, contests: Sequence[Contest]) -> Table:
@@ -84,7 +86,8 @@ def at_scale(
     job: str, model: str, workload: Workload, most_bytes: int
 ) -> tuple[Run, list[list[str]]]:
     """The quickest run on one thread, and rows for its memory and for a second thread."""
-    one, two = (fastest(ROUNDS, partial(solve, model, workload, threads=n)) for n in (1, 2))
+    turns = [[solve(model, workload, threads=n) for n in (1, 2)] for _ in range(ROUNDS + 1)]
+    one, two = map(quickest, zip(*turns, strict=True))
     require(one.json["reached"] == two.json["reached"], f"two threads agree on {job}")
     peak = max(one.peak_bytes, two.peak_bytes)
     times = f"{duration(two.solve_seconds)}; one thread {duration(one.solve_seconds)}"
