@@ -6,7 +6,7 @@ use std::f64::consts::PI;
 use std::path::PathBuf;
 
 use gridspread::wildfire::{
-    FuelBed, FuelModel, Ignition, Layers, Moisture, Weather, Wildfire, Wind, WindHeight, reference,
+    FuelBed, FuelModel, Layers, Moisture, Weather, Wildfire, Wind, WindHeight, reference,
 };
 use gridspread::{ArrivalField, Grid};
 use gridspread_job::wildfire::{MoistureSource, WildfireJob};
@@ -64,7 +64,7 @@ fn ellipses() -> Result<Value> {
             let head = landscape.head_fire(&weather).at((0, 0)).ok_or("the grass must burn")?;
             let half_length = (head.rate_m_per_min + head.rate_towards_m_per_min(180.0)) / 60.0;
             let until = (CELLS * head.length_to_width / PI).sqrt() / half_length;
-            let fire = Wildfire::new(&landscape, &weather).ignition(Ignition::cell((500, 500)));
+            let fire = Wildfire::new(&landscape, &weather).sources([(500, 500)]);
             let fire = fire.until(until).solve()?;
             let mut worst = 0.0_f64;
             for ((row, col), time) in fire.arrivals().indexed().filter(|(_, time)| time.is_finite())

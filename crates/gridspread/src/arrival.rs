@@ -13,7 +13,8 @@ pub trait ArrivalField: Sync {
     /// If the run leaves the grid.
     fn read_arrivals(&self, first: Cell, out: &mut [f64]);
 
-    /// The neighbour that the spread came from, or `None` at a source or an unreached cell.
+    /// The cell that the spread came from, which need not touch this one; or `None` at a source or
+    /// an unreached cell.
     fn parent(&self, cell: Cell) -> Option<Cell>;
 
     /// Every arrival time in reading order, without a copy, if they are stored as `f64`.

@@ -40,8 +40,10 @@ mod monitor;
 mod source;
 #[cfg(test)]
 mod testing;
+mod threads;
 mod timeline;
 mod values;
+mod vector;
 
 pub use arrival::ArrivalField;
 pub use error::SolveError;

@@ -1,4 +1,4 @@
-//! Large buffers, whose first touch can cost as much as the solve.
+//! Large buffers, whose first touch and cache misses can cost as much as the solve.
 
 /// `count` zeros that take no memory until they are written.
 pub fn zeroed<T: Default + Clone>(count: usize) -> Vec<T> {
@@ -32,3 +32,15 @@ fn prefer_huge_pages<T>(buffer: &mut [T]) {
 
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: &mut [T]) {}
+
+/// Starts to bring the cache line at `address` in from memory.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch never faults, whatever the address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(address.cast());
+    }
+}

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::engine::Move;
-use crate::engine::vector::PORTABLE;
+use crate::vector::PORTABLE;
 use crate::{ArrivalField, Cell, Grid, Source};
 
 /// Thin grids, and sizes on each side of a tile's edge.

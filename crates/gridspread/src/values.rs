@@ -3,22 +3,25 @@
 use std::borrow::Cow;
 
 use crate::grid::{Cell, Grid, GridError, check_size};
+use sealed::Sealed;
 
 mod sealed {
-    pub trait Sealed {}
+    use super::{Cow, Numbers};
+
+    pub trait Sealed: Clone {
+        /// Tags a run of numbers with their type.
+        fn tag(cells: Cow<'_, [Self]>) -> Numbers<'_>;
+    }
 }
 
 /// A primitive number that [`Values`] can hold.
-pub trait Number: sealed::Sealed + Copy + PartialEq + Send + Sync + 'static {
+pub trait Number: Sealed + Copy + PartialEq + Send + Sync + 'static {
     /// The nearest `f64`.
     fn to_f64(self) -> f64;
 
     /// The number of this type that `value` stands for, if there is one. Floats round, because
     /// files spell a 32-bit no-data value in decimal.
     fn from_f64(value: f64) -> Option<Self>;
-
-    /// Tags a run of numbers with their type.
-    fn tag(cells: Cow<'_, [Self]>) -> Numbers<'_>;
 }
 
 macro_rules! numbers {
@@ -31,7 +34,11 @@ macro_rules! numbers {
         }
 
         $(
-            impl sealed::Sealed for $type {}
+            impl Sealed for $type {
+                fn tag(cells: Cow<'_, [Self]>) -> Numbers<'_> {
+                    Numbers::$variant(cells)
+                }
+            }
 
             impl Number for $type {
                 #[inline(always)]
@@ -43,10 +50,6 @@ macro_rules! numbers {
                 fn from_f64(value: f64) -> Option<Self> {
                     let cast = value as Self;
                     ($rounds || cast as f64 == value).then_some(cast)
-                }
-
-                fn tag(cells: Cow<'_, [Self]>) -> Numbers<'_> {
-                    Numbers::$variant(cells)
                 }
             }
         )*
@@ -170,14 +173,14 @@ impl<'a> Values<'a> {
 
     /// The same cells, borrowed.
     pub fn view(&self) -> Values<'_> {
-        let numbers = with_numbers!(&self.numbers, cells => Number::tag(Cow::Borrowed(&cells[..])));
+        let numbers = with_numbers!(&self.numbers, cells => Sealed::tag(Cow::Borrowed(&cells[..])));
         Values { numbers, ..*self }
     }
 
     /// The same cells, copied if they were borrowed.
     pub fn into_owned(self) -> Values<'static> {
         let numbers =
-            with_numbers!(self.numbers, cells => Number::tag(Cow::Owned(cells.into_owned())));
+            with_numbers!(self.numbers, cells => Sealed::tag(Cow::Owned(cells.into_owned())));
         Values { rows: self.rows, cols: self.cols, numbers, nodata: self.nodata }
     }
 }

@@ -1,20 +1,12 @@
 //! A set of the cells of a small board, in a few words.
 
+use std::array;
 use std::ops::{BitAnd, BitOr, Not};
-use std::{array, iter};
+
+use crate::vector::ones;
 
 /// The most cells in any set.
 pub(super) const MAX_CELLS: usize = 320;
-
-/// The bits that are set, from the lowest.
-#[inline(always)]
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    iter::from_fn(move || {
-        let first = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        first
-    })
-}
 
 /// Cell `i` in reading order is bit `i % 64` of word `i / 64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,9 +12,9 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::route::Step;
 use super::scenario::check_floor;
-use super::{BlastError, BlastTimeline, Move, Moves, Order, Route, Square};
+use super::walker::Step;
+use super::{BlastError, BlastTimeline, Escape, Move, Moves, Order, Square};
 use crate::Cell;
 
 const NEVER: u32 = u32::MAX;
@@ -37,7 +37,7 @@ pub(super) struct Search {
     queue: BinaryHeap<Reverse<(u32, usize)>>,
     /// Each lull that has been left, by its cell and its end.
     settled: FxHashSet<(usize, u32)>,
-    route: Route,
+    route: Escape,
 }
 
 /// The stretches of ticks that a walker can end on `cell` and live.
@@ -57,7 +57,7 @@ impl Search {
         &mut self,
         timeline: &BlastTimeline,
         walker: Cell,
-    ) -> Result<Option<&Route>, BlastError> {
+    ) -> Result<Option<&Escape>, BlastError> {
         let start = self.start(timeline, walker)?;
         let Some(mut last) = start.and_then(|start| self.search(timeline, start)) else {
             return Ok(None);

@@ -27,7 +27,6 @@ mod methods;
 mod placements;
 #[doc(hidden)]
 pub mod reference;
-mod route;
 mod rules;
 mod scenario;
 mod skip_set;
@@ -35,16 +34,17 @@ mod small;
 mod solver;
 mod square;
 mod timeline;
+mod walker;
 
 pub use error::BlastError;
 pub use methods::{Method, SafeCells};
 pub use placements::{Damage, Placements};
-pub use route::{Move, Moves, Route};
 pub use rules::{Items, Order, Rules};
 pub use scenario::{Blast, Bomb, Flame};
 pub use solver::Solver;
 pub use square::{Square, board};
 pub use timeline::{BlastTimeline, Detonation, Trigger};
+pub use walker::{Escape, Move, Moves};
 
 /// The longest fuse, and the longest that a flame may last, in ticks.
 pub const MAX_TICKS: u32 = 1_000_000_000;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::cell_set::ones;
+use crate::vector::ones;
 
 const LEVELS: usize = 5;
 

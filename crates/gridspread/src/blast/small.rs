@@ -3,12 +3,13 @@
 //! A set of cells is a few words, so a bomb's whole cross is a few operations with no loop, and the
 //! timeline keeps it as it is. A set of bombs, or of ticks, is one word, so nothing is sorted.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
-use super::cell_set::{CellSet, MAX_CELLS, ones};
+use super::cell_set::{CellSet, MAX_CELLS};
 use super::square::Packed;
 use super::timeline::Burst;
 use super::{Blast, BlastTimeline, Bomb, Detonation, Items, Square, Trigger};
+use crate::vector::{ones, vectorised};
 
 const BOMBS: usize = u64::BITS as usize;
 const TICKS: usize = u64::BITS as usize;
@@ -87,7 +88,7 @@ impl<const WORDS: usize> Small<WORDS> {
             self.find_columns(blast.board.cols());
         }
         timeline.reset(blast, WORDS);
-        dispatch!(self.level, simd => self.solve_at(simd, blast, extra, timeline))
+        vectorised!(self.level, simd => self.solve_at(simd, blast, extra, timeline))
     }
 
     fn find_columns(&mut self, cols: usize) {

@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use super::escape::Search;
 use super::large::Large;
 use super::small::Small;
-use super::{Blast, BlastError, BlastTimeline, Bomb, Move, Moves, Route};
+use super::{Blast, BlastError, BlastTimeline, Bomb, Escape, Move, Moves};
 use crate::{Cell, Monitor};
 
 /// Solves one scenario after another in the same buffers. Once they have grown to fit, and while
@@ -56,7 +56,7 @@ impl Solver {
     }
 
     /// Solves `blast`, then answers as [`BlastTimeline::escape`].
-    pub fn escape(&mut self, blast: &Blast, walker: Cell) -> Result<Option<&Route>, BlastError> {
+    pub fn escape(&mut self, blast: &Blast, walker: Cell) -> Result<Option<&Escape>, BlastError> {
         self.solve(blast)?;
         self.search.escape(&self.timeline, walker)
     }
@@ -121,14 +121,14 @@ mod tests {
     use crate::blast::{Rules, Square};
 
     #[test]
-    fn the_baseline_vector_width_gives_the_same_bursts() {
+    fn the_portable_vector_width_gives_the_same_bursts() {
         let mut rng = fastrand::Rng::with_seed(3);
-        let (mut widest, mut baseline) = (Solver::new(), Solver::at_level(Level::baseline()));
+        let (mut widest, mut portable) = (Solver::new(), Solver::at_level(Level::fallback()));
         for cells in 1..=320 {
             let board =
                 Grid::from_fn(1, cells, |_| Square::from_code(rng.u8(..40)).unwrap_or_default());
             let blast = Blast::new(board).rules(Rules::HYPERSONIC);
-            assert_eq!(widest.solve(&blast).unwrap().masks, baseline.solve(&blast).unwrap().masks);
+            assert_eq!(widest.solve(&blast).unwrap().masks, portable.solve(&blast).unwrap().masks);
         }
     }
 }

@@ -5,10 +5,10 @@ use std::iter;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::cell_set::ones;
 use super::escape::Search;
 use super::large::HitLists;
-use super::{Blast, BlastError, Bomb, Moves, Route, Rules, Square};
+use super::{Blast, BlastError, Bomb, Escape, Moves, Rules, Square};
+use crate::vector::ones;
 use crate::{Cell, Grid, Position, Spell, Timeline, Window};
 
 /// What made a bomb go off.
@@ -177,7 +177,7 @@ impl BlastTimeline {
     }
 
     /// The quickest route from `walker` to a cell that stays safe, or `None` if there is none.
-    pub fn escape(&self, walker: Cell) -> Result<Option<Route>, BlastError> {
+    pub fn escape(&self, walker: Cell) -> Result<Option<Escape>, BlastError> {
         Ok(Search::default().escape(self, walker)?.cloned())
     }
 

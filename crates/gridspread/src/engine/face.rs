@@ -8,9 +8,10 @@ use std::ops::{Index, IndexMut};
 
 use fearless_simd::{Level, Simd, SimdBase};
 
-use super::vector::{groups, ones, vectorised};
+use super::line::groups;
 use super::{Ground, Lane, Move, Patch, Site, TILE, Width};
 use crate::Cell;
+use crate::vector::{ones, vectorised};
 
 /// As deep as the longest move.
 pub const HALO: usize = 2;

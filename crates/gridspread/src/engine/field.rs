@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use super::lane::Stamp;
-use super::vector::{self, vectorised};
 use super::{Ground, Lineage, Plan, Rule};
+use crate::vector::{self, vectorised};
 use crate::{Cell, Position, Window};
 
 /// A time for each cell, in reading order.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::face::{HALO, STRIDE};
-use super::vector::{self, update, vectorised};
+use super::line::update;
 use super::{Lane, Move, TILE};
 use crate::values::with_numbers;
+use crate::vector::{self, vectorised};
 use crate::{Cell, Grid, Number, Numbers, SolveError, Values};
 
 /// The cells that a [`Rule`](super::Rule) steps over.

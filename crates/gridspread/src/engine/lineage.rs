@@ -4,24 +4,20 @@
 //! in turn claims, breadth first, every unclaimed cell that it reaches by tight steps. So the first
 //! listed wins a tie, a path stays within its label, and parents form no cycle where steps are free.
 
-use std::sync::Mutex;
-
 use fearless_simd::{Level, Simd, SimdBase, SimdMask, i64x4};
 
 use super::face::{Area, Face};
 use super::lane::Stamp;
 use super::moves::{each_move, reach};
+use super::plan::{LABEL_BITS, MOST_SOURCES};
 use super::rule::GroundSite;
-use super::scheduler::on_threads;
-use super::tiles::lock;
-use super::vector::{self, vectorised};
 use super::{Field, Ground, Many, Move, One, Plan, Rule, TILE, Times};
-use crate::{Cell, Grid, memory};
+use crate::vector::{self, vectorised};
+use crate::{Cell, Grid, memory, threads};
 
 /// A cell's word holds a bit for each tight move out of it until the cell is claimed; then this
 /// bit, the move into it, and its source's number.
 const CLAIMED: u32 = 1 << 31;
-const LABEL_BITS: u32 = 26;
 const NO_MOVE: usize = Move::ALL.len();
 
 #[derive(Debug)]
@@ -31,8 +27,6 @@ pub struct Lineage {
 }
 
 impl Lineage {
-    pub const MOST_SOURCES: usize = (1 << LABEL_BITS) - 1;
-
     pub fn new(
         rule: &impl Rule<f64>,
         ground: &dyn Ground<f64>,
@@ -70,7 +64,7 @@ impl Lineage {
 }
 
 fn label(word: u32) -> u32 {
-    if word & CLAIMED == 0 { 0 } else { word & Lineage::MOST_SOURCES as u32 }
+    if word & CLAIMED == 0 { 0 } else { word & MOST_SOURCES as u32 }
 }
 
 /// The breadth-first search by which a source claims its cells.
@@ -139,21 +133,17 @@ fn tight_moves(
 ) -> Grid<u32> {
     let ((rows, cols), level) = (field.shape, vector::detect());
     let mut words = memory::zeroed(rows * cols);
-    let bands = Mutex::new((0..).step_by(TILE).zip(words.chunks_mut(TILE * cols)));
-    let next_band = || lock(&bands).next();
-    let work = || {
-        let mut face = Face::new(ground);
-        while let Some((top, band)) = next_band() {
-            for left in (0..cols).step_by(TILE) {
-                read_tile(&mut face, ground, field, (top, left), reach(rule.moves()), level);
-                vectorised!(level, simd => for (row, out) in (0..).zip(band.chunks_mut(cols)) {
-                    let (moves, width) = (tight_line(simd, rule, &face, row), TILE.min(cols - left));
-                    out[left..][..width].copy_from_slice(&moves[..width]);
-                });
-            }
+    let bands = (0..).step_by(TILE).zip(words.chunks_mut(TILE * cols));
+    let mark = |face: &mut _, (top, band): (usize, &mut [u32])| {
+        for left in (0..cols).step_by(TILE) {
+            read_tile(face, ground, field, (top, left), reach(rule.moves()), level);
+            vectorised!(level, simd => for (row, out) in (0..).zip(band.chunks_mut(cols)) {
+                let (moves, width) = (tight_line(simd, rule, face, row), TILE.min(cols - left));
+                out[left..][..width].copy_from_slice(&moves[..width]);
+            });
         }
     };
-    on_threads(plan.threads_for(rows * cols), |_| work(), work);
+    threads::for_each(plan.threads_for(rows * cols), bands, || Face::new(ground), mark);
     Grid::new(rows, cols, words).expect("a word for each cell")
 }
 

@@ -9,6 +9,7 @@ mod face;
 mod field;
 mod ground;
 mod lane;
+mod line;
 mod lineage;
 mod moves;
 mod plan;
@@ -21,7 +22,7 @@ mod search;
 mod sweep;
 mod tiles;
 mod trail;
-pub mod vector;
+mod untile;
 mod width;
 mod worker;
 
@@ -54,6 +55,6 @@ pub fn solve<T: Lane>(
     let tiles = Tiles::within(&mut times, tiling, plan.until);
     Scheduler::new(tiling).run(rule, ground, &tiles, plan, monitor, None)?;
     let touched = tiles.into_touched();
-    tiles::into_reading_order(&mut times, tiling, &touched, plan);
+    untile::into_reading_order(&mut times, tiling, &touched, plan);
     Ok(times)
 }

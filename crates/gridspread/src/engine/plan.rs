@@ -1,9 +1,11 @@
 //! Where a solve starts, where it stops, and on how many threads.
 
-use std::num::NonZeroUsize;
+use super::Ground;
+use crate::{Cell, SolveError, Source, threads};
 
-use super::{Ground, Lineage};
-use crate::{Cell, SolveError, Source};
+/// A source's number fits in this many bits.
+pub const LABEL_BITS: u32 = 26;
+pub const MOST_SOURCES: usize = (1 << LABEL_BITS) - 1;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -24,8 +26,8 @@ impl Plan {
         self.check_until()?;
         match self.sources.len() {
             0 => Err(SolveError::NoSource),
-            count if count > Lineage::MOST_SOURCES => {
-                Err(SolveError::TooManySources { count, limit: Lineage::MOST_SOURCES })
+            count if count > MOST_SOURCES => {
+                Err(SolveError::TooManySources { count, limit: MOST_SOURCES })
             }
             _ => (1..).zip(&self.sources).try_for_each(|(n, source)| check(n, source, ground)),
         }
@@ -46,11 +48,9 @@ impl Plan {
     pub fn threads_for(&self, cells: usize) -> usize {
         // About half a millisecond of work, against some 50 µs to start a thread.
         const CELLS_A_THREAD: usize = 1 << 16;
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        match (cells / CELLS_A_THREAD, self.threads) {
-            (0 | 1, _) => 1,
-            (most, 0) => cores().min(most),
-            (most, threads) => threads.min(most),
+        match cells / CELLS_A_THREAD {
+            0 | 1 => 1,
+            most => threads::count(self.threads).min(most),
         }
     }
 }

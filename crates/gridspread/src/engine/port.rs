@@ -4,10 +4,11 @@ use fearless_simd::{Level, Simd, SimdBase};
 
 use super::face::Plane;
 use super::lane::{Stamp, earlier};
+use super::line::{compare, update};
 use super::tiles::{Tile, Tiles};
-use super::vector::{compare, ones, update, vectorised};
 use super::{Lane, Move, TILE};
 use crate::Cell;
+use crate::vector::{ones, vectorised};
 
 /// A bit for each cell of a tile, by row.
 pub type CellMask = [u32; TILE];

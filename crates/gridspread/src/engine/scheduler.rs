@@ -8,10 +8,11 @@ use std::time::Duration;
 use super::lane::Stamp;
 use super::port::Port;
 use super::queue::Queue;
-use super::tiles::{Tiles, Tiling, lock};
+use super::tiles::{Tiles, Tiling};
 use super::worker::Worker;
-use super::{Ground, Lane, Plan, Rule, vector};
-use crate::{Cancelled, Monitor};
+use super::{Ground, Lane, Plan, Rule};
+use crate::threads::{lock, on_threads};
+use crate::{Cancelled, Monitor, vector};
 
 /// Batches between reports to the monitor. Other threads start after as many, so that a small job
 /// never pays for them.
@@ -148,19 +149,4 @@ impl Drop for EndOnDrop<'_> {
         lock(&self.0.state).is_over = true;
         self.0.work_or_end.notify_all();
     }
-}
-
-/// Runs `lead` on this thread and `assist` on the others, numbered from 1. They must share out
-/// the work as they go, because a thread that the system refuses is done without.
-pub fn on_threads<A>(threads: usize, assist: impl Fn(usize) + Sync, lead: impl FnOnce() -> A) -> A {
-    if threads == 1 {
-        return lead();
-    }
-    std::thread::scope(|scope| {
-        for thread in 1..threads {
-            let assist = &assist;
-            let _refusal = std::thread::Builder::new().spawn_scoped(scope, move || assist(thread));
-        }
-        lead()
-    })
 }

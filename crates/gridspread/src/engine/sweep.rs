@@ -4,8 +4,8 @@ use fearless_simd::{Level, Simd, SimdBase, SimdMask};
 
 use super::face::{Changes, Face, HALO};
 use super::moves::{each_move, reach};
-use super::vector::vectorised;
 use super::{Lane, Many, Move, Rule, TILE, Width};
+use crate::vector::vectorised;
 
 /// What is left to do in one face.
 #[derive(Default)]

@@ -1,17 +1,18 @@
 //! The grid's times while it is being solved: a tile at a time, each behind its own lock.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
+use super::TILE;
 use super::face::Changes;
 use super::lane::{Stamp, earlier};
-use super::{Plan, TILE};
 use crate::Cell;
+use crate::threads::lock;
 
 /// How a grid is cut into tiles, numbered in reading order. Those on the far edges are smaller.
 #[derive(Clone, Copy, Debug)]
 pub struct Tiling {
     pub grid: (usize, usize),
-    across: usize,
+    pub across: usize,
 }
 
 impl Tiling {
@@ -42,11 +43,6 @@ impl Tiling {
     pub fn shape(self, (top, left): Cell) -> (usize, usize) {
         ((self.grid.0 - top).min(TILE), (self.grid.1 - left).min(TILE))
     }
-}
-
-/// Locks a mutex whose holder may have panicked; the panic itself ends the solve.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[derive(Debug)]
@@ -218,49 +214,5 @@ impl<'a, S: Stamp> Tiles<'a, S> {
 
     pub fn into_touched(self) -> Vec<bool> {
         self.tiles.iter().map(|tile| lock(tile).is_touched).collect()
-    }
-}
-
-/// Rearranges a buffer of tiles into rows, in place. A band of tiles takes the room of its own
-/// rows, so the bands are independent.
-pub fn into_reading_order<S: Stamp>(
-    times: &mut [S],
-    tiling: Tiling,
-    touched: &[bool],
-    plan: &Plan,
-) {
-    let (cols, ceiling) = (tiling.grid.1, S::after(plan.until));
-    let bands = Mutex::new(times.chunks_mut(TILE * cols).zip(touched.chunks(tiling.across)));
-    let next_band = || lock(&bands).next();
-    let work = || {
-        let mut copy = Vec::new();
-        while let Some((band, touched)) = next_band() {
-            untile_band(band, cols, touched, ceiling, &mut copy);
-        }
-    };
-    super::scheduler::on_threads(plan.threads_for(tiling.cells() / 8), |_| work(), work);
-}
-
-fn untile_band<S: Stamp>(
-    band: &mut [S],
-    cols: usize,
-    touched: &[bool],
-    ceiling: S,
-    copy: &mut Vec<S>,
-) {
-    let rows = band.len() / cols;
-    copy.clear();
-    for (tile, _) in band.chunks(rows * TILE).zip(touched).filter(|(_, touched)| **touched) {
-        copy.extend(tile.iter().map(|&time| if time < ceiling { time } else { S::NEVER }));
-    }
-    for (row, out) in band.chunks_exact_mut(cols).enumerate() {
-        let mut tiles = copy.chunks(rows * TILE);
-        for (out, &touched) in out.chunks_mut(TILE).zip(touched) {
-            match touched.then(|| tiles.next()).flatten() {
-                Some(tile) if out.len() == TILE => out.copy_from_slice(&tile[row * TILE..][..TILE]),
-                Some(tile) => out.copy_from_slice(&tile[row * out.len()..][..out.len()]),
-                None => out.fill(S::NEVER),
-            }
-        }
     }
 }

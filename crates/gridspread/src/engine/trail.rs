@@ -7,8 +7,8 @@ use super::face::Face;
 use super::lane::Stamp;
 use super::moves::each_move;
 use super::tiles::Tile;
-use super::vector::ones;
 use super::{Lane, Move, One, Rule, TILE};
+use crate::vector::ones;
 
 /// The most cells that a front may have and still be narrow.
 const NARROW: usize = 10;

@@ -55,20 +55,20 @@ pub enum WildfireError {
     },
     /// A fire has no ignition.
     #[error("a fire needs at least one ignition")]
-    NoIgnition,
+    NoSource,
     /// No part of an ignition lies on the landscape.
-    #[error("ignition {} lies outside the landscape", index + 1)]
+    #[error("ignition {number} lies outside the landscape")]
     #[non_exhaustive]
-    IgnitionOutside {
-        /// Which ignition, from 0.
-        index: usize,
+    SourceOffGrid {
+        /// Which source, from 1.
+        number: usize,
     },
     /// No part of an ignition lies on fuel that burns.
-    #[error("ignition {} at row {}, column {} is on {ground}", index + 1, cell.0, cell.1)]
+    #[error("ignition {number} at row {}, column {} is on {ground}", cell.0, cell.1)]
     #[non_exhaustive]
-    IgnitionUnburnable {
-        /// Which ignition, from 0.
-        index: usize,
+    SourceUnburnable {
+        /// Which source, from 1.
+        number: usize,
         /// Its first cell.
         cell: Cell,
         /// What is there, in words.

@@ -5,14 +5,14 @@
 //! bearings are degrees clockwise from north. There is no crown fire and no spotting.
 //!
 //! ```
-//! use gridspread::wildfire::{Ignition, Layers, Moisture, Weather, Wildfire, Wind};
+//! use gridspread::wildfire::{Layers, Moisture, Weather, Wildfire, Wind};
 //! use gridspread::{ArrivalField, Grid};
 //!
 //! let grass = Grid::filled(50, 50, 102_u8);
 //! let landscape = Layers::new(grass, 30.0, 30.0).build()?;
 //! let weather = Weather::new(Moisture::percent([6.0, 7.0, 8.0, 60.0, 90.0])?)
 //!     .wind(Wind::metres_per_second(5.0, 270.0)?);
-//! let fire = Wildfire::new(&landscape, &weather).ignition(Ignition::cell((25, 10))).solve()?;
+//! let fire = Wildfire::new(&landscape, &weather).sources([(25, 10)]).solve()?;
 //! // The wind is from the west, so the fire runs east.
 //! assert!(fire.arrival((25, 15)) < fire.arrival((25, 5)) / 2.0);
 //! # Ok::<(), gridspread::wildfire::WildfireError>(())
@@ -21,8 +21,10 @@
 mod burn;
 mod conditions;
 mod error;
+mod fingerprint;
 mod fuel;
 mod growth;
+mod ignition;
 mod landscape;
 mod layers;
 mod line;
@@ -42,11 +44,12 @@ mod weather;
 pub use conditions::HeadFire;
 pub use error::WildfireError;
 pub use fuel::FuelModel;
+pub use ignition::Ignition;
 pub use landscape::{Landscape, Treatment};
 pub use layers::{Layers, SlopeUnit};
 pub use probability::{BurnProbability, Scenario};
 pub use rothermel::{Behaviour, FuelBed};
-pub use solve::{Ignition, Wildfire};
+pub use solve::Wildfire;
 pub use tally::{FireRecord, Tally};
 pub use timeline::{FireSize, Front, WildfireTimeline};
 pub use weather::{Moisture, Weather, Wind, WindHeight};

@@ -1,6 +1,5 @@
 //! Burn probability: many fires, each from a random ignition under a random scenario.
 
-use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -8,13 +7,14 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use super::burn::{Burn, Seed};
 use super::conditions::Conditions;
 use super::error::{WildfireError, at_most, require};
+use super::fingerprint::Fingerprint;
 use super::growth::grow;
 use super::rothermel::flame_length_m;
 use super::solve::no_later;
 use super::tally::mix;
 use super::travel::{MetricCache, Travel};
 use super::{FireRecord, FireSize, Landscape, Tally, Weather};
-use crate::{Cancelled, Cell, Monitor, Values};
+use crate::{Cancelled, Cell, Monitor, Values, threads};
 
 const MAX_RUNS: u64 = 10_000_000;
 
@@ -118,19 +118,11 @@ impl<'a> BurnProbability<'a> {
                 && index < count
                 && let Ok(fire) = runner.run(&draws, runs.start + index, Monitor::new(&listener))
             {
-                tally.lock().expect("no thread panics").add(fire, &runner.flames);
+                threads::lock(&tally).add(fire, &runner.flames);
             }
         };
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = NonZero::new(self.threads).map_or_else(cores, NonZero::get);
-        std::thread::scope(|scope| {
-            for _ in 1..count.min(threads as u64) {
-                // If the system has no thread to give, the others do its share.
-                let _ =
-                    std::thread::Builder::new().spawn_scoped(scope, || work(Monitor::default()));
-            }
-            work(monitor);
-        });
+        let threads = threads::count(self.threads).min(count as usize);
+        threads::on_threads(threads, |_| work(Monitor::default()), || work(monitor));
         if stop.into_inner() {
             return Err(Cancelled.into());
         }
@@ -141,22 +133,15 @@ impl<'a> BurnProbability<'a> {
 
     /// A hash of the study's inputs, so that runs of different studies are never merged.
     fn fingerprint(&self, draws: &Draws) -> u64 {
-        let ground = &self.landscape.0;
-        let cheap = |state: u64, word: u64| {
-            (state.rotate_left(5) ^ word).wrapping_mul(0x517C_C1B7_2722_0A95)
-        };
-        let sites = ground.sites.as_slice().iter().fold(0, |state, site| {
-            let fields = [site.fuel, site.cover, site.height_cm, site.base_height_cm];
-            let gradient = [site.gradient.0.to_bits(), site.gradient.1.to_bits()];
-            let fields = fields.into_iter().fold(0, |word, field| word << 16 | u64::from(field));
-            let gradient = u64::from(gradient[0]) << 32 | u64::from(gradient[1]);
-            cheap(state, cheap(fields, gradient.rotate_left(17)))
-        });
-        let geometry = (ground.east_per_col, ground.north_per_row, ground.true_north);
-        let settings = format!("{:?}", (geometry, &ground.fuels.models, self.scenarios));
-        let weights = draws.ignitions.iter().map(|sum| sum.to_bits());
-        let words = [sites, self.seed, self.refine as u64].into_iter().chain(weights);
-        words.chain(settings.bytes().map(u64::from)).fold(0, mix)
+        let mut print = Fingerprint::default();
+        print.words([self.seed, self.refine as u64]);
+        print.landscape(self.landscape);
+        print.reals(draws.ignitions.iter().copied());
+        for Scenario { weight, weather, minutes } in self.scenarios {
+            print.reals([*weight, *minutes]);
+            print.weather(weather);
+        }
+        print.finish()
     }
 }
 

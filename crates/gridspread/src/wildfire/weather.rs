@@ -68,8 +68,8 @@ impl Wind {
 /// The weather of one fire: moisture, which holds throughout, and wind, which may change.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weather {
-    moisture: Moisture,
-    fuel_moistures: BTreeMap<u16, Moisture>,
+    pub(super) moisture: Moisture,
+    pub(super) fuel_moistures: BTreeMap<u16, Moisture>,
     /// Each wind with the minute at which it starts, in order; the first starts at 0.
     pub(super) periods: Vec<(f64, Wind)>,
     pub(super) wind_height: WindHeight,

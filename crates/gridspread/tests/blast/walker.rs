@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use gridspread::blast::reference::Stepper;
-use gridspread::blast::{Blast, Bomb, Move, Moves, Order, Route, Solver, Square};
+use gridspread::blast::{Blast, Bomb, Escape, Move, Moves, Order, Solver, Square};
 use gridspread::{Cell, Grid};
 
 use crate::random;
@@ -67,7 +67,7 @@ impl<'a> Game<'a> {
         Move::ALL.into_iter().filter(|&by| !self.burns(walker, 0) && survives(by)).collect()
     }
 
-    fn replay(&self, walker: Cell, route: &Route) {
+    fn replay(&self, walker: Cell, route: &Escape) {
         let mut cells = vec![walker];
         for (tick, by) in (1..).zip(route.moves()) {
             cells.push(self.play(cells[tick - 1], by, tick).expect("a move that survives"));

@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use gridspread::wildfire::{
     Behaviour, Ignition, Wildfire, WildfireError, WildfireTimeline, reference,
 };
-use gridspread::{ArrivalField, Cell, Monitor, Timeline};
+use gridspread::{ArrivalField, Cell, Monitor, Source, Timeline};
 
 use super::*;
 
 fn burn(landscape: &Landscape, weather: &Weather, from: Cell, until: f64) -> WildfireTimeline {
-    Wildfire::new(landscape, weather).ignition(Ignition::cell(from)).until(until).solve().unwrap()
+    Wildfire::new(landscape, weather).sources([from]).until(until).solve().unwrap()
 }
 
 fn area(fire: &WildfireTimeline) -> f64 {
@@ -39,7 +39,7 @@ fn uniform_fuel_burns_the_exact_ellipse() {
         let (a, b) = semi_axes(&head);
         let start = (400.0 + random.f64(), 400.0 + random.f64());
         let fire = Wildfire::new(&landscape, &weather)
-            .ignition(Ignition::point(start.0, start.1))
+            .sources([Ignition::point(start.0, start.1)])
             .until((12_000.0 / (PI * a * b)).sqrt())
             .solve()
             .unwrap();
@@ -62,7 +62,7 @@ fn mixed_ground_agrees_with_the_reference_solver() {
         let weather = Weather::new(dry()).wind(mph(4.0 * seed as f64, 100.0 * seed as f64));
         let expected = reference::arrivals(&landscape, &weather, from, f64::INFINITY, 4);
         for (refine, tolerance) in [(1, 0.04), (2, 0.02), (3, 0.015)] {
-            let fire = Wildfire::new(&landscape, &weather).ignition(Ignition::cell(from));
+            let fire = Wildfire::new(&landscape, &weather).sources([from]);
             let found = fire.refine(refine).solve().unwrap().arrivals();
             assert_eq!(found.map(|time| time.is_finite()), expected.map(|time| time.is_finite()));
             let errors: Vec<f64> = (found.as_slice().iter().zip(expected.as_slice()))
@@ -104,7 +104,7 @@ fn a_one_cell_road_holds_the_fire_at_any_angle() {
         let from = towards((20, 20), 180.0 - f64::from(degrees), 6.0);
         let weather = windy(12.0, 180.0 - f64::from(degrees));
         for refine in [1, 2] {
-            let fire = Wildfire::new(&landscape, &weather).ignition(Ignition::cell(from));
+            let fire = Wildfire::new(&landscape, &weather).sources([from]);
             for (cell, time) in fire.refine(refine).solve().unwrap().arrivals().indexed() {
                 assert_eq!(time.is_finite(), side(cell) >= 0.501, "{degrees} degrees, {cell:?}");
             }
@@ -131,7 +131,7 @@ fn fire_burns_exactly_the_cells_joined_to_it_by_sides() {
         let (landscape, weather) = (flat(fuel), windy(random.f64() * 20.0, random.f64() * 360.0));
         let offset = [0.0, 0.5, 0.999_999][random.usize(..3)];
         let fire = Wildfire::new(&landscape, &weather)
-            .ignition(Ignition::point(6.0 + offset, 6.0 + offset));
+            .sources([Ignition::point(6.0 + offset, 6.0 + offset)]);
         let arrivals = fire.refine(random.usize(1..=3)).solve().unwrap().arrivals();
         assert_eq!(arrivals.map(|time| time.is_finite()), joined);
     }
@@ -240,8 +240,8 @@ fn a_change_of_wind_grows_every_point_of_the_old_front() {
 fn a_line_of_fire_advances_as_a_straight_front() {
     let (landscape, weather) = (flat(Grid::filled(40, 40, GRASS)), windy(8.0, 270.0));
     let rate = landscape.head_fire(&weather).at((0, 0)).unwrap().rate_m_per_min;
-    let line = Ignition::line([(-1e12, 5.25), (1e3, 5.25)]).at(10.0);
-    let fire = Wildfire::new(&landscape, &weather).ignition(line).solve().unwrap();
+    let line = Ignition::line([(-1e12, 5.25), (1e3, 5.25)]).starting_at(10.0);
+    let fire = Wildfire::new(&landscape, &weather).sources([line]).solve().unwrap();
     for row in 0..40 {
         assert_close(fire.arrival((row, 30)) - 10.0, 25.25 * 30.0 / rate, 0.005);
     }
@@ -251,8 +251,7 @@ fn a_line_of_fire_advances_as_a_straight_front() {
 fn the_timeline_tells_phases_causes_and_paths() {
     let (landscape, calm) = (flat(Grid::filled(9, 30, 1)), windy(0.0, 0.0));
     let fire = Wildfire::new(&landscape, &calm)
-        .ignition(Ignition::cell((4, 2)))
-        .ignition(Ignition::cell((4, 27)).at(100.0))
+        .sources([Source::from((4, 2)), Source::from((4, 27)).starting_at(100.0)])
         .until(400.0)
         .solve()
         .unwrap();
@@ -279,20 +278,20 @@ fn every_path_leads_back_to_the_ignition() {
 fn bad_ignitions_are_refused() {
     let landscape = flat(Grid::from_rows([[1, 98]]).unwrap());
     let refusal = |weather: &Weather, ignition| {
-        Wildfire::new(&landscape, weather).ignition(ignition).solve().unwrap_err().to_string()
+        Wildfire::new(&landscape, weather).sources([ignition]).solve().unwrap_err().to_string()
     };
     let (calm, wet) = (windy(0.0, 0.0), Weather::new(Moisture::percent([30.0; 5]).unwrap()));
-    assert!(refusal(&calm, Ignition::cell((0, 1))).ends_with("98 (NB8), which does not burn"));
-    assert!(refusal(&wet, Ignition::cell((0, 0))).ends_with("is too moist to burn"));
+    assert!(refusal(&calm, Ignition::from((0, 1))).ends_with("98 (NB8), which does not burn"));
+    assert!(refusal(&wet, Ignition::from((0, 0))).ends_with("is too moist to burn"));
     assert!(refusal(&calm, Ignition::point(f64::NAN, 0.0)).contains("outside"));
-    assert!(refusal(&calm, Ignition::cell((0, 0)).at(-1.0)).contains("start"));
-    assert_eq!(Wildfire::new(&landscape, &calm).solve().unwrap_err(), WildfireError::NoIgnition);
+    assert!(refusal(&calm, Ignition::from((0, 0)).starting_at(-1.0)).contains("start"));
+    assert_eq!(Wildfire::new(&landscape, &calm).solve().unwrap_err(), WildfireError::NoSource);
 }
 
 #[test]
 fn a_monitor_cancels() {
     let (landscape, calm) = (flat(Grid::filled(200, 200, GRASS)), windy(0.0, 0.0));
-    let fire = Wildfire::new(&landscape, &calm).ignition(Ignition::cell((0, 0)));
+    let fire = Wildfire::new(&landscape, &calm).sources([(0, 0)]);
     let result = fire.solve_with(Monitor::new(&|_| ControlFlow::Break(())));
     assert!(matches!(result, Err(WildfireError::Cancelled(_))));
 }

@@ -1,5 +1,5 @@
 use gridspread::Values;
-use gridspread::wildfire::{FuelModel, Ignition, Treatment, Wildfire};
+use gridspread::wildfire::{FuelModel, Treatment, Wildfire};
 
 use super::*;
 
@@ -86,7 +86,6 @@ fn crowns_are_counted_where_intensity_passes_van_wagners_threshold() {
         .canopy_base_height(bases, 1.0)
         .build()
         .unwrap();
-    let fire =
-        Wildfire::new(&landscape, &weather).ignition(Ignition::cell((0, 0))).solve().unwrap();
+    let fire = Wildfire::new(&landscape, &weather).sources([(0, 0)]).solve().unwrap();
     assert_eq!((fire.size().burned_cells, fire.size().crown_cells), (4, 1));
 }

@@ -1,8 +1,6 @@
 use std::ops::ControlFlow;
 
-use gridspread::wildfire::{
-    BurnProbability, Ignition, Scenario, Tally, Treatment, Wildfire, WildfireError,
-};
+use gridspread::wildfire::{BurnProbability, Scenario, Tally, Treatment, Wildfire, WildfireError};
 use gridspread::{ArrivalField, Monitor};
 
 use super::*;
@@ -34,7 +32,7 @@ fn a_run_is_the_fire_that_its_record_describes() {
         let tally = BurnProbability::new(&landscape, &scenarios).solve(run..run + 1).unwrap();
         let record = tally.fires()[0];
         let weather = [windy(4.0, 270.0), windy(7.0, 250.0)][record.scenario].clone();
-        let fire = Wildfire::new(&landscape, &weather).ignition(Ignition::cell(record.ignition));
+        let fire = Wildfire::new(&landscape, &weather).sources([record.ignition]);
         let fire = fire.until(45.0).solve().unwrap();
         assert_eq!(fire.size(), record.size);
         for cell in (0..2500).map(|index| (index / 50, index % 50)) {
@@ -76,9 +74,7 @@ fn on_mixed_ground_a_firebreak_hastens_no_cell_beyond_the_solvers_error() {
         after.treat((10..40).map(|row| (row, 30)), Treatment::FIREBREAK).unwrap();
         let [before, finer, after] =
             [(&before, 1), (&before, 4), (&after, 1)].map(|(ground, parts)| {
-                let fire = Wildfire::new(ground, &weather)
-                    .refine(parts)
-                    .ignition(Ignition::cell((25, 25)));
+                let fire = Wildfire::new(ground, &weather).refine(parts).sources([(25, 25)]);
                 fire.solve().unwrap().arrivals().into_vec()
             });
         delayed += before.iter().zip(&after).filter(|&(before, after)| after > before).count();

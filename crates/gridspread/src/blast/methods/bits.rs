@@ -11,16 +11,17 @@
 
 use std::iter::zip;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::{Map, SafeCells};
 use crate::Grid;
 use crate::blast::Square;
 use crate::blast::square::Packed;
-use crate::memory::zeroed;
+use crate::memory::{prefetch, zeroed};
+use crate::vector::vectorised;
 
 pub fn solve(level: Level, board: &Grid<Square>) -> SafeCells {
-    dispatch!(level, simd => sweep(simd, board))
+    vectorised!(level, simd => sweep(simd, board))
 }
 
 #[inline(always)]
@@ -89,6 +90,7 @@ fn sweep_across(
     }
     let (mut leftward, mut rightward) = (false, false);
     for word in 0..words {
+        // Keeping memory busy during the arithmetic takes a fifth off a large solve.
         prefetch(next_row.wrapping_add(64 * word));
         let unlit;
         (unlit, rightward) =
@@ -99,17 +101,5 @@ fn sweep_across(
     }
     for word in 0..words {
         safe[word] &= rays[word].reverse_bits() | stops[word];
-    }
-}
-
-/// Keeps memory busy during the arithmetic, which takes a fifth off a large solve.
-#[inline(always)]
-#[allow(unsafe_code, unused_variables)]
-fn prefetch(address: *const Square) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch never faults, whatever the address.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(address.cast());
     }
 }

@@ -131,7 +131,7 @@ mod tests {
                     .iter()
                     .map(|&(name, method)| (name, method.solve(&board)))
                     .collect();
-                answers.push(("baseline bits", bits::solve(Level::baseline(), &board)));
+                answers.push(("portable bits", bits::solve(Level::fallback(), &board)));
                 for (name, safe) in answers {
                     assert_eq!(safe.count(), timeline.safe_count(), "{name} on {rows}×{cols}");
                     for (cell, &square) in board.indexed() {

@@ -88,12 +88,12 @@ pub(super) struct Step {
 
 /// A walker's way to safety. Waits take no room, however long they are.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Route {
+pub struct Escape {
     pub(super) start: Cell,
     pub(super) steps: Vec<Step>,
 }
 
-impl Route {
+impl Escape {
     /// The tick in which the walker arrives; 0 if it is safe where it stands.
     pub fn ticks(&self) -> u32 {
         self.steps.last().map_or(0, |step| step.tick)
