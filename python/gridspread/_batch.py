@@ -1,6 +1,7 @@
 """A stack of blast boards in one call, for training loops."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,7 +15,8 @@ from ._inputs import as_array, numbers
 MOVES = ("wait", "up", "down", "left", "right")
 
 
-class BlastBatchResult(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class BlastBatchResult:
     """Arrays whose first axis is the board."""
 
     #: The first tick at which each cell is in flames, or -1.

@@ -1,8 +1,9 @@
 """Bombs on a board: the safe cells, the flames at each tick, and the way out."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from . import _core
 from ._inputs import layers, main_grid, whole
@@ -16,7 +17,8 @@ ItemRule: TypeAlias = Literal["stop", "pass", "survive"]
 Order: TypeAlias = Literal["move-first", "blast-first"]
 
 
-class Detonation(NamedTuple):
+@dataclass(frozen=True)
+class Detonation:
     """When and why a bomb goes off."""
 
     cell: Cell
@@ -26,16 +28,18 @@ class Detonation(NamedTuple):
     set_off_by: int | Literal["flame"] | None
 
 
-class Escape(NamedTuple):
+@dataclass(frozen=True)
+class Escape:
     """The quickest way to a cell that stays safe."""
 
     #: The walker's cell at each tick from 0.
-    route: list[Cell]
+    cells: list[Cell]
     #: The move of each tick from 1.
     moves: list[str]
 
 
-class BestBomb(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class BestBomb:
     """What one more bomb would hit from each cell, with -1 where none can be laid."""
 
     cells_hit: Layer
@@ -57,9 +61,9 @@ class BlastResult(Result[_core.Blast]):
         return self._run.safe_count()
 
     @cached_property
-    def safe(self) -> Layer:
+    def safe_cells(self) -> Layer:
         """Whether each cell is empty and never in flames."""
-        return self._layer(self._run.safe(), "safe")
+        return self._layer(self._run.safe(), "safe_cells")
 
     @cached_property
     def first_hit(self) -> Layer:
@@ -112,7 +116,7 @@ class BlastResult(Result[_core.Blast]):
         """The quickest route from `walker` to a cell that stays safe, or None if there is none.
 
         >>> gs.blast(["BEE", "WEW"], fuse=3).escape((0, 0))
-        Escape(route=[(0, 0), (0, 1), (1, 1)], moves=['right', 'down'])
+        Escape(cells=[(0, 0), (0, 1), (1, 1)], moves=['right', 'down'])
         """
         found = self._run.escape({"walker": cell(walker, "walker")})
         return found and Escape(*found)

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +31,8 @@ from ._types import (
 _MAX_MATRIX = 100_000_000
 
 
-class Route(NamedTuple):
+@dataclass(frozen=True)
+class Route:
     """A least-cost route. Sources and targets are numbered from 1."""
 
     source: int

@@ -35,7 +35,7 @@ class CultureResult(Result[_core.Culture]):
     @property
     def hour(self) -> int:
         """The hour that was asked for, or else that at which the culture settles."""
-        return int(self._facts["hour"])
+        return int(self._facts["at"])
 
     @property
     def alive(self) -> int:

@@ -18,6 +18,10 @@ class InputWarning(UserWarning):
     """Something was assumed about the input, or a part of it was left out."""
 
 
+# Tracebacks and pickles then name them as users do.
+UsageError.__module__ = InputError.__module__ = InputWarning.__module__ = "gridspread"
+
+
 def warn(messages: Iterable[str]) -> None:
     """Warns at the line that called into the package."""
     for message in messages:

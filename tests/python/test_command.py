@@ -149,7 +149,7 @@ def test_blast(same_files, command):
     assert np.where(blast.first_hit < 0, None, blast.first_hit).tolist() == summary["first_hit"]
     assert [bomb.tick for bomb in blast.detonations()] == summary["detonations"]
     assert [bomb.set_off_by for bomb in blast.detonations()] == summary["set_off_by"]
-    assert blast.safe.sum() == blast.safe_count == summary["safe"]
+    assert blast.safe_cells.sum() == blast.safe_count == summary["safe"]
 
     asked = command(f"{line} --escape 2,1 --best-bomb --at 3")
     assert blast.surviving_moves((2, 1)) == asked["surviving_moves"]

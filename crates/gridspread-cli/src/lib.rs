@@ -17,7 +17,7 @@ use std::io::Write;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-pub use console::{Console, Failure, Result};
+use console::{Console, Result};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -31,7 +31,7 @@ fn a_large_bare_board_keeps_its_json_short_unless_asked() {
     let board = format!("B{}", "E".repeat(70_000));
     assert_eq!(run(&board, "--json").json().get("first_hit"), None);
     assert_eq!(run(&board, "--json --fuse 2").json()["first_hit"][0][70_000], 2);
-    assert_eq!(run(&board, "--json --detail").json()["hit_by"][0][70_000], 1);
+    assert_eq!(run(&board, "--json --detail").json()["nearest"][0][70_000], 1);
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn a_chain_tells_which_bomb_did_what() {
     assert_eq!(answer["first_hit"], json!([[1, 1, 1, 1, 1]]));
     assert_eq!(answer["detonations"], json!([1, 1, 1]));
     assert_eq!(answer["set_off_by"], json!([null, 1, 2]));
-    assert_eq!(answer["hit_by"], json!([[1, 1, 2, 3, 3]]));
+    assert_eq!(answer["nearest"], json!([[1, 1, 2, 3, 3]]));
     assert_eq!((&answer["in_flames"], &answer["end"]), (&json!(5), &json!(4)));
     assert_says(&run(CHAIN, "--detail").ok(), &["Bomb 3 at (0, 2): tick 1, set off by bomb 2"]);
     assert_eq!(
@@ -91,7 +91,7 @@ fn a_walker_escapes_or_is_told_that_it_cannot() {
     let answer = run(r#"{"board": ["BEE"], "flames": [[0, 1, 2]]}"#, &flags).json();
     let (route, moves) =
         (json!([[0, 0], [0, 0], [0, 1], [0, 2]]), json!(["wait", "right", "right"]));
-    assert_eq!(answer["escape"], json!({"ticks": 3, "route": route, "moves": moves}));
+    assert_eq!(answer["escape"], json!({"ticks": 3, "cells": route, "moves": moves}));
     assert_eq!(answer["surviving_moves"], json!(["wait"]));
     let answer = run(r#"{"board": ["BEE"], "blocked": [[0, 2]]}"#, &flags).json();
     assert_eq!(

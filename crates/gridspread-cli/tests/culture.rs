@@ -84,7 +84,7 @@ fn doubtful_input_is_read_with_a_warning() {
 fn without_an_hour_it_tells_each_vitalitys_fate() {
     let summary = Sandbox::new().pipe("1 200", "culture - --json").json();
     assert_eq!(summary["winner"], 1);
-    assert_eq!(summary["hour"], summary["settled"]);
+    assert_eq!(summary["at"], summary["settled"]);
     let fate = |index: usize| ["enclosed", "dies_out"].map(|key| &summary["colonies"][index][key]);
     assert_eq!((fate(0), fate(1)), ([&json!(null); 2], [&json!(8), &json!(400)]));
 

@@ -110,7 +110,7 @@ fn wind_is_turned_to_the_grid_unless_north_is_the_grids() {
         let fire = format!(
             "wildfire east.asc --crs EPSG:5070 {DRY} --from 35,30 --until 600 -o t.csv --json"
         );
-        let turn = sandbox.run(&format!("{fire} {more}")).json()["convergence"].as_f64().unwrap();
+        let turn = sandbox.run(&format!("{fire} {more}")).json()["true_north"].as_f64().unwrap();
         (turn, cell(&sandbox, "t.csv", (5, 23)) / cell(&sandbox, "t.csv", (5, 37)))
     };
     let (turn, west_over_east) = burn("--wind 30mph@180");
@@ -372,6 +372,6 @@ fn real_landscapes_run_as_they_are() {
         let summary = common::Ran::from(sandbox.command(&fire).arg(path).output().unwrap()).json();
         assert_eq!(sandbox.files(), ["t.tif"]);
         assert!(summary["burned_cells"].as_u64().unwrap() > 50, "{summary}");
-        assert!((summary["convergence"].as_f64().unwrap() - turn).abs() < 0.5, "{summary}");
+        assert!((summary["true_north"].as_f64().unwrap() - turn).abs() < 0.5, "{summary}");
     }
 }

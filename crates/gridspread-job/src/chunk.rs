@@ -12,8 +12,8 @@ use gridspread::{
 use crate::cost::{CostJob, Terrain};
 use crate::fire::{self, FireJob};
 use crate::map::places::{Places, Role};
-use crate::map::shapes;
-use crate::spread::{Opened, Site, SpreadJob, position};
+use crate::map::{position, shapes};
+use crate::spread::{Opened, Site, SpreadJob};
 use crate::{Error, Input, Result};
 
 /// A fire or cost job that holds none of its raster's cells.

@@ -9,7 +9,7 @@ use gridspread::{Monitor, Neighbours, Timeline, Values};
 use serde::Serialize;
 
 use crate::map::places::{Places, Role};
-use crate::map::save::{OUTPUTS, SaveOptions, check_time};
+use crate::map::save::{SaveOptions, check_time};
 use crate::output::RASTERS;
 use crate::spread::{self, Opened, Site, SpreadJob, SpreadRun, SpreadSummary, Wanted};
 use crate::views::Scene;
@@ -38,8 +38,7 @@ pub struct FireFiles {
 
 impl FireFiles {
     fn wanted(&self) -> Vec<Wanted<'_>> {
-        let output = self.output.iter().map(|path| ("--output", path, OUTPUTS));
-        output.chain(self.nearest.iter().map(|path| ("--nearest", path, &[RASTERS][..]))).collect()
+        spread::wanted(&self.output, &[("--nearest", &self.nearest, &[RASTERS])])
     }
 }
 

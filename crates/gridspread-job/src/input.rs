@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use gridspread::Values;
-use gridspread_io::{self as io, Crs, Georef, Notation};
+use gridspread_io::{self as io, Georef};
 
-use crate::map::Map;
 use crate::{Error, Result};
 
 /// A file, or what would be in one.
@@ -25,40 +24,6 @@ pub enum Input<'a> {
 impl From<PathBuf> for Input<'_> {
     fn from(path: PathBuf) -> Self {
         if path == Path::new("-") { Self::Stdin } else { Self::Path(path) }
-    }
-}
-
-/// How to read a raster.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// The band, from 1. By default it is the first.
-    pub band: Option<usize>,
-    /// A CRS to use in place of the raster's own: `EPSG:N` or WKT.
-    pub crs: Option<String>,
-}
-
-impl ReadOptions {
-    /// The CRS that was asked for.
-    pub fn parse_crs(&self) -> Result<Option<Crs>> {
-        let crs = self.crs.as_deref().map(Crs::parse).transpose();
-        crs.map_err(|why| Error::usage(format!("`--crs`: {why}")))
-    }
-}
-
-/// A raster that has been read.
-#[derive(Debug)]
-pub struct Layer<'a> {
-    pub values: Values<'a>,
-    pub map: Map,
-    /// How its cells were typed.
-    pub notation: Notation,
-    pub warnings: Vec<String>,
-}
-
-impl Layer<'_> {
-    pub(crate) fn from_raster(name: String, raster: io::Raster) -> Self {
-        let map = Map::new(name, raster.values.shape(), raster.georef);
-        Self { values: raster.values, map, notation: raster.notation, warnings: raster.warnings }
     }
 }
 
@@ -107,25 +72,6 @@ impl<'a> Input<'a> {
     /// Reads it as text, in whatever encoding it has.
     pub fn text(&self) -> Result<io::Text> {
         Ok(self.open()?.text()?)
-    }
-
-    /// Reads it as a raster.
-    pub fn load(self, options: &ReadOptions) -> Result<Layer<'a>> {
-        let (name, crs) = (self.name(), options.parse_crs()?);
-        let mut layer = match self {
-            Self::Values(..) if options.band.is_some_and(|band| band != 1) => {
-                return Err(Error::usage("`--band`: an array has only one band"));
-            }
-            Self::Values(values, georef, _) => {
-                let map = Map::new(name, values.shape(), georef);
-                Layer { values, map, notation: Notation::Binary, warnings: Vec::new() }
-            }
-            file => Layer::from_raster(name, io::read_raster(file.open()?, options.band)?),
-        };
-        if let Some(crs) = crs {
-            layer.map.override_crs(crs)?;
-        }
-        Ok(layer)
     }
 }
 

@@ -21,5 +21,6 @@ mod input;
 mod time;
 
 pub use error::{Error, Result, respell};
-pub use input::{Input, Layer, ReadOptions, check_stdin};
+pub use input::{Input, check_stdin};
+pub use map::{Layer, ReadOptions};
 pub use time::ParseTime;

@@ -81,11 +81,9 @@ impl Chunked {
     /// The part of a summary that needs no arrival time, as JSON.
     fn summary(&self) -> PyResult<String> {
         let site = &self.0.site;
-        let source = |place: &Place| SourceSummary { place: place.summary(), start: place.start };
-        let sources: Vec<_> = site.sources.places.iter().map(source).collect();
         let mut summary = serde_json::json!(site.map.summary());
         summary["until"] = serde_json::json!(site.until);
-        summary["sources"] = serde_json::json!(sources);
+        summary["sources"] = serde_json::json!(SourceSummary::list(&site.sources));
         summary["notes"] = serde_json::json!(site.sources.notes);
         to_json(&summary).map_err(raise)
     }

@@ -25,7 +25,7 @@ pub use save::{BlastFiles, ViewOptions};
 use crate::map::places::{self, Places, Role};
 use crate::map::{Map, barriers};
 use crate::output::Outputs;
-use crate::{Error, Input, ReadOptions, Result, check_stdin, threads};
+use crate::{Error, Input, Layer, ReadOptions, Result, check_stdin, threads};
 use rules::{Game, choose, saturate};
 
 /// What to solve. With no timing in it or in its input, it is the puzzle, and `method` solves it.
@@ -136,7 +136,7 @@ impl<'a> BlastJob<'a> {
     fn load(&self) -> Result<(Scenario, Map)> {
         let (name, crs) = (self.input.name(), self.read.parse_crs()?);
         if let Input::Values(..) = self.input {
-            let layer = self.input.view().load(&self.read)?;
+            let layer = Layer::load(self.input.view(), &self.read)?;
             return Ok((Scenario::from_codes(&name, &layer.values)?, layer.map));
         }
         let file = self.input.open()?;

@@ -3,7 +3,7 @@
 use std::{fmt, iter};
 
 use gridspread::blast::{
-    BlastTimeline, Detonation, Move, Moves, Placements, Route, Square, Trigger,
+    BlastTimeline, Detonation, Escape, Move, Moves, Placements, Square, Trigger,
 };
 use gridspread::{Cell, Grid, Monitor, Timeline};
 use gridspread_io::blast::Symbols;
@@ -42,13 +42,14 @@ pub struct BlastSummary<'r> {
     state: Option<(u64, Vec<String>)>,
     detail: bool,
     timeline: Option<&'r BlastTimeline>,
-    escape: Option<Escape>,
+    escape: Option<Flight>,
     placements: Option<Placements>,
 }
 
-struct Escape {
+/// What becomes of the walker.
+struct Flight {
     walker: Cell,
-    route: Option<Route>,
+    route: Option<Escape>,
     surviving_moves: Moves,
 }
 
@@ -59,7 +60,7 @@ impl BlastRun {
         let timeline = needs_timeline.then(|| self.timeline(monitor)).transpose()?;
         let escape = escape.map(|walker| -> Result<_> {
             let (route, surviving_moves) = (self.escape(walker)?, self.surviving_moves(walker)?);
-            Ok(Escape { walker, route, surviving_moves })
+            Ok(Flight { walker, route, surviving_moves })
         });
         Ok(BlastSummary {
             run: self,
@@ -119,11 +120,11 @@ impl Serialize for BlastSummary<'_> {
         if let Some(timeline) = self.timeline {
             self.serialize_timeline(timeline, &mut object)?;
         }
-        if let Some(Escape { route, surviving_moves, .. }) = &self.escape {
+        if let Some(Flight { route, surviving_moves, .. }) = &self.escape {
             let route = route.as_ref().map(|route| {
                 let (cells, moves) =
                     (Lazy(|| route.cells()), Lazy(|| route.moves().map(Move::name)));
-                json!({"ticks": route.ticks(), "route": cells, "moves": moves})
+                json!({"ticks": route.ticks(), "cells": cells, "moves": moves})
             });
             object.serialize_entry("escape", &route)?;
             object.serialize_entry(
@@ -161,9 +162,9 @@ impl BlastSummary<'_> {
         object.serialize_entry("first_hit", &table(shape, |cell| timeline.first_hit(cell)))?;
         object.serialize_entry("detonations", &ticks)?;
         if self.detail || self.run.is_small() {
-            let hit_by = |(row, col)| timeline.cause((row as i64, col as i64));
+            let nearest = |(row, col)| timeline.cause((row as i64, col as i64));
             object.serialize_entry("set_off_by", &Lazy(|| detonations.iter().map(set_off_by)))?;
-            object.serialize_entry("hit_by", &table(shape, hit_by))?;
+            object.serialize_entry("nearest", &table(shape, nearest))?;
         }
         Ok(())
     }
@@ -211,7 +212,7 @@ fn write_detonations(f: &mut fmt::Formatter<'_>, timeline: &BlastTimeline) -> fm
     Ok(())
 }
 
-impl fmt::Display for Escape {
+impl fmt::Display for Flight {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(route) = &self.route else {
             return writeln!(f, "No escape from {:?}", self.walker);

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use gridspread::blast::{
-    Blast, BlastError, BlastTimeline, Bomb, Moves, Placements, Route, SafeCells, Solver, Square,
+    Blast, BlastError, BlastTimeline, Bomb, Escape, Moves, Placements, SafeCells, Solver, Square,
 };
 use gridspread::{Cell, Grid, Monitor, Timeline};
 use gridspread_io::blast::Symbols;
@@ -96,7 +96,7 @@ impl BlastRun {
     }
 
     /// The quickest route from `walker` to a cell that stays safe, if there is one.
-    pub fn escape(&self, walker: Cell) -> Result<Option<Route>> {
+    pub fn escape(&self, walker: Cell) -> Result<Option<Escape>> {
         let route = self.named(self.whole_timeline()?.escape(walker))?;
         match route.as_ref().map_or(0, |route| route.ticks().into()) {
             ..=MAX_LISTED_TICKS => Ok(route),

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use gridspread::blast::{BlastTimeline, Items, Square, Trigger};
 use gridspread::{Cell, Monitor, Position, Timeline};
-use gridspread_io::{CellType, write_raster};
+use gridspread_io::CellType;
 
 use super::BlastRun;
+use crate::map::{position, save};
 use crate::output::{Outputs, RASTERS, VIEWS, has_extension};
 use crate::views::{self, Ground, Look, Marker, Piece, Scene, Shape};
 use crate::{Result, threads};
@@ -94,15 +95,9 @@ impl BlastRun {
         &self,
         path: &Path,
         cells: CellType,
-        value: impl Fn(Cell) -> Option<f64> + Sync,
+        value: impl Fn(Cell) -> Option<f64> + Send + Sync,
     ) -> Result<()> {
-        let fill = |row: usize, out: &mut [f64]| {
-            for (col, out) in out.iter_mut().enumerate() {
-                *out = value((row, col)).unwrap_or(f64::INFINITY);
-            }
-        };
-        let (shape, georef) = (self.map.shape, self.map.georef.as_ref());
-        threads::install(self.threads, || Ok(write_raster(path, shape, cells, georef, fill)?))
+        threads::install(self.threads, || save::each_cell(path, &self.map, cells, value))
     }
 
     fn scene<'s>(&'s self, timeline: &'s BlastTimeline, options: ViewOptions) -> Result<Scene<'s>> {
@@ -127,10 +122,6 @@ impl BlastRun {
             ..views::on_map(self.map.georef.as_ref())
         })
     }
-}
-
-fn position((row, col): Cell) -> Position {
-    (row as i64, col as i64)
 }
 
 /// The timeline as a view asks about it.

@@ -25,7 +25,7 @@ pub struct Census<'a> {
 impl<'a> Census<'a> {
     /// Reads and checks weights and zones for the cost raster on `map`.
     pub fn load(weights: Input<'a>, zones: Option<Input>, map: &Map) -> Result<Self> {
-        let weights = map.adopt(weights.load(&ReadOptions::default())?);
+        let weights = map.adopt(Layer::load(weights, &ReadOptions::default())?);
         check_counts(&weights)?;
         let transfer = Transfer::new(&weights.map, map)?;
         let zones = zones.map(|zones| Zones::load(zones, &weights.map)).transpose()?;

@@ -24,9 +24,8 @@ pub use tally::{Counts, Group, Tally};
 pub use terrain::{LengthUnit, Terrain, parse_speed, parse_walk};
 
 use crate::map::places::{Places, Role};
-use crate::map::save::OUTPUTS;
 use crate::output::{FEATURES, RASTERS, TABLES};
-use crate::spread::{Opened, SpreadJob, Wanted};
+use crate::spread::{Opened, SpreadJob, Wanted, wanted};
 use crate::{Error, Input, Result, threads};
 
 const NO_KNIGHTS: &str =
@@ -63,18 +62,17 @@ pub struct CostFiles {
 
 impl CostFiles {
     fn wanted(&self) -> Vec<Wanted<'_>> {
-        let single: [(_, _, &[&[&str]]); 6] = [
-            ("--nearest", &self.nearest, &[RASTERS]),
-            ("--backlink", &self.backlink, &[RASTERS]),
-            ("--paths", &self.paths, &[FEATURES]),
-            ("--matrix", &self.matrix, &[TABLES]),
-            ("--corridor", &self.corridor, &[RASTERS]),
-            ("--table", &self.table, &[TABLES]),
-        ];
-        let single = single
-            .into_iter()
-            .filter_map(|(option, path, kinds)| Some((option, path.as_ref()?, kinds)));
-        self.output.iter().map(|path| ("--output", path, OUTPUTS)).chain(single).collect()
+        wanted(
+            &self.output,
+            &[
+                ("--nearest", &self.nearest, &[RASTERS]),
+                ("--backlink", &self.backlink, &[RASTERS]),
+                ("--paths", &self.paths, &[FEATURES]),
+                ("--matrix", &self.matrix, &[TABLES]),
+                ("--corridor", &self.corridor, &[RASTERS]),
+                ("--table", &self.table, &[TABLES]),
+            ],
+        )
     }
 }
 

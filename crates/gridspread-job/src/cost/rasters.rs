@@ -4,7 +4,7 @@ use std::path::Path;
 
 use gridspread::cost::CostTimeline;
 use gridspread::{ArrivalField, Cell, Monitor, Neighbours, Source};
-use gridspread_io::{self as io, CellType};
+use gridspread_io::CellType;
 
 use super::{CostRun, NO_KNIGHTS, needs_targets};
 use crate::map::save::{self, Dtype};
@@ -56,13 +56,8 @@ impl CostRun<'_> {
     /// Writes a raster of [`CostRun::backlinks`].
     pub fn save_backlink(&self, path: &Path) -> Result<()> {
         let (code, map) = (self.backlinks()?, &self.site.map);
-        let read_row = |row, out: &mut [f64]| {
-            for (col, out) in out.iter_mut().enumerate() {
-                *out = code((row, col)).map_or(f64::NAN, f64::from);
-            }
-        };
         self.site.write("--backlink", path, &[RASTERS], || {
-            Ok(io::write_raster(path, map.shape, CellType::U8, map.georef.as_ref(), read_row)?)
+            save::each_cell(path, map, CellType::U8, |cell| code(cell).map(f64::from))
         })
     }
 

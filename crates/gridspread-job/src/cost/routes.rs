@@ -10,9 +10,8 @@ use serde_json::{Value, json};
 use super::{CostRun, Pair, Pairs, needs_targets};
 use crate::Result;
 use crate::map::places::{Label, Place, Resolved};
-use crate::map::{Shape, Spot, centre, save};
+use crate::map::{Shape, Spot, centre, position, save};
 use crate::output::{FEATURES, TABLES};
-use crate::spread::position;
 
 const MATRIX_HEADER: [&str; 5] = ["source_id", "source_name", "target_id", "target_name", "cost"];
 
@@ -51,7 +50,7 @@ impl CostRun<'_> {
     }
 
     /// Each of [`CostRun::routes`] as a line, with its places, cost and length.
-    pub fn route_features(&self, monitor: Monitor) -> Result<Vec<(Shape, Value)>> {
+    fn route_features(&self, monitor: Monitor) -> Result<Vec<(Shape, Value)>> {
         let feature = |pair: &Pair<Route>| {
             let source = &self.site.sources.places[pair.source].label;
             let target = &self.targets.places[pair.target].label;

@@ -9,9 +9,10 @@ use gridspread::{ArrivalField, Monitor, Neighbours, Timeline, Values};
 use super::{Census, CostFiles, LengthUnit, Pair, Pairs, Tally, Terrain, tally};
 use crate::Result;
 use crate::map::places::Resolved;
+use crate::map::position;
 use crate::map::save::SaveOptions;
 use crate::output::TABLES;
-use crate::spread::{self, Site, SpreadRun, position};
+use crate::spread::{self, Site, SpreadRun};
 use crate::views::{Look, Scene};
 
 /// A solved cost surface. [`SpreadRun`] has the queries that it shares with fire.

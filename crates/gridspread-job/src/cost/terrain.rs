@@ -5,7 +5,7 @@ use gridspread::{SolveError, Values};
 use gridspread_io::{ClassTable, Ground, same_file};
 use serde::Serialize;
 
-use crate::map::Map;
+use crate::map::{Map, check_cell_size};
 use crate::spread::Site;
 use crate::{Error, Input, Result};
 
@@ -83,13 +83,8 @@ impl<'a> Terrain<'a> {
         }
         // Elevations given twice would otherwise multiply the time as if they were costs.
         self.dem.take_if(|dem| dem.path().zip(input.path()).is_some_and(|(a, b)| same_file(a, b)));
-        let is_length = |size: f64| size > 0.0 && size.is_finite();
+        check_cell_size(self.cell_size)?;
         let refusal = match self {
-            Self { cell_size: Some((width, height)), .. }
-                if !(is_length(*width) && is_length(*height)) =>
-            {
-                "`--cell-size` must be above 0"
-            }
             Self { walk: Some(_), speed: Some(_), .. } => {
                 "`--walk` sets the speed, so it cannot go with `--speed`; the input multiplies its time"
             }

@@ -18,6 +18,7 @@ pub struct Answer {
     /// The case's number, from 1.
     pub case: usize,
     /// The hour that it asks about.
+    #[serde(rename = "at")]
     pub hour: u64,
     /// The judge wants `alive`.
     #[serde(flatten)]

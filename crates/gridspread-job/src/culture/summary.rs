@@ -66,6 +66,7 @@ pub struct CultureSummary {
     /// The size of the dish.
     pub rows: usize,
     pub cols: usize,
+    #[serde(rename = "at")]
     pub hour: u64,
     #[serde(flatten)]
     pub counts: Counts,

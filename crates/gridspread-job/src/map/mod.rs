@@ -7,17 +7,20 @@ pub mod save;
 pub mod shapes;
 
 mod cover;
+mod layer;
 mod settle;
+mod source_key;
 
 use std::fmt;
 
-use gridspread::Cell;
+use gridspread::{Cell, Position};
 use gridspread_io::{self as io, Crs, Frame, Georef, Point};
 use serde::Serialize;
 
 pub use cover::{Shape, Spot};
+pub use layer::{Layer, ReadOptions};
 
-use crate::{Error, Input, Layer, ReadOptions, Result};
+use crate::{Error, Input, Result};
 
 /// A raster's name, size and place on the Earth.
 #[derive(Clone, Debug)]
@@ -65,7 +68,7 @@ impl Map {
 
     /// Reads a further raster that must line up with this one.
     pub fn load_aligned<'a>(&self, input: Input<'a>) -> Result<Layer<'a>> {
-        let layer = self.adopt(input.load(&ReadOptions::default())?);
+        let layer = self.adopt(Layer::load(input, &ReadOptions::default())?);
         self.align(&layer.map)?;
         Ok(layer)
     }
@@ -142,9 +145,23 @@ impl Map {
     }
 }
 
+/// A cell as a timeline names it.
+pub(crate) fn position((row, col): Cell) -> Position {
+    (row as i64, col as i64)
+}
+
 /// The middle of a cell.
 pub fn centre((row, col): Cell) -> Spot {
     (row as f64 + 0.5, col as f64 + 0.5)
+}
+
+/// Refuses a (width, height) that no cell has.
+pub(crate) fn check_cell_size(size: Option<(f64, f64)>) -> Result<()> {
+    let is_length = |side: f64| side > 0.0 && side.is_finite();
+    if size.is_some_and(|(width, height)| !is_length(width) || !is_length(height)) {
+        return Err(Error::usage("`--cell-size` must be above 0"));
+    }
+    Ok(())
 }
 
 /// The first lines of a summary.

@@ -14,7 +14,7 @@ use crate::words::plain;
 use crate::{Error, Input, Layer, Result};
 
 /// The most sources, or targets, in one job.
-pub const MAX_PLACES: usize = 10_000_000;
+const MAX_PLACES: usize = 10_000_000;
 /// The most dropped places that a message names. The summary lists them all.
 const NAMED: usize = 5;
 
@@ -192,6 +192,11 @@ impl Resolved {
         let mut all: Vec<_> = kept.chain(self.dropped().map(|note| (&note.label, None))).collect();
         all.sort_by_key(|(label, _)| label.number);
         all
+    }
+
+    /// What each place is called.
+    pub fn names(&self) -> Vec<String> {
+        self.places.iter().map(|place| place.label.text().into()).collect()
     }
 
     /// The place that a timeline's cause, from 1, stands for.

@@ -1,7 +1,6 @@
 //! Writes what a spread on a map gives. Rasters are encoded on the current thread pool.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
 use gridspread::{ArrivalField, Cell};
@@ -9,15 +8,12 @@ use gridspread_io::{self as io, CellType};
 use serde_json::{Value, json};
 
 use super::places::Resolved;
-use super::{Map, Shape, Spot, isochrones};
+use super::{Map, Shape, Spot, isochrones, source_key};
 use crate::output::{FEATURES, RASTERS, VIEWS, has_extension};
-use crate::words::plain;
 use crate::{Error, Result};
 
 /// What `--output` can write for a spread on a map.
 pub const OUTPUTS: &[&[&str]] = &[RASTERS, VIEWS, FEATURES];
-/// Opens the key to a raster of sources, and marks it as ours to replace.
-const KEY_OPENING: &str = "<PAMDataset>\n<!-- The sources, from gridspread. -->\n";
 
 /// The type of the cells of a raster of real numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,6 +32,12 @@ impl FromStr for Dtype {
             "float32" => Ok(Self::Float32),
             _ => Err("expected float64 or float32".into()),
         }
+    }
+}
+
+impl From<Dtype> for CellType {
+    fn from(dtype: Dtype) -> Self {
+        if dtype == Dtype::Float32 { Self::F32 } else { Self::F64 }
     }
 }
 
@@ -77,7 +79,21 @@ pub fn raster(
     dtype: Dtype,
     read_row: impl Fn(usize, &mut [f64]) + Sync,
 ) -> Result<()> {
-    let cells = if dtype == Dtype::Float32 { CellType::F32 } else { CellType::F64 };
+    Ok(io::write_raster(path, map.shape, dtype.into(), map.georef.as_ref(), read_row)?)
+}
+
+/// Writes a raster on the map's grid, a cell at a time.
+pub fn each_cell(
+    path: &Path,
+    map: &Map,
+    cells: CellType,
+    value: impl Fn(Cell) -> Option<f64> + Sync,
+) -> Result<()> {
+    let read_row = |row, out: &mut [f64]| {
+        for (col, out) in out.iter_mut().enumerate() {
+            *out = value((row, col)).unwrap_or(f64::NAN);
+        }
+    };
     Ok(io::write_raster(path, map.shape, cells, map.georef.as_ref(), read_row)?)
 }
 
@@ -96,73 +112,17 @@ pub fn nearest(
     cause: impl Fn(Cell) -> Option<u64> + Sync,
 ) -> Result<()> {
     let numbers: Vec<f64> = sources.places.iter().map(|place| place.label.number as f64).collect();
-    io::write_raster(
-        path,
-        map.shape,
-        CellType::I32,
-        map.georef.as_ref(),
-        |row, out: &mut [f64]| {
-            for (col, out) in out.iter_mut().enumerate() {
-                *out = cause((row, col)).map_or(f64::NAN, |cause| numbers[cause as usize - 1]);
-            }
-        },
-    )?;
-    if has_extension(path, &["tif", "tiff", "asc"]) { source_key(path, sources) } else { Ok(()) }
-}
-
-/// Writes GDAL's sidecar, which QGIS and ArcGIS show as the raster's attribute table.
-fn source_key(raster: &Path, sources: &Resolved) -> Result<()> {
-    let mut path = PathBuf::from(raster);
-    path.as_mut_os_string().push(".aux.xml");
-    if !sources.places.iter().any(|place| place.label.is_named()) {
-        let stale = std::fs::read_to_string(&path).is_ok_and(|text| text.starts_with(KEY_OPENING));
-        return if stale {
-            std::fs::remove_file(&path).map_err(|cause| Error::os(&path, &cause))
-        } else {
-            Ok(())
-        };
+    each_cell(path, map, CellType::I32, |cell| Some(numbers[cause(cell)? as usize - 1]))?;
+    if has_extension(path, &["tif", "tiff", "asc"]) {
+        source_key::write(path, sources)
+    } else {
+        Ok(())
     }
-    let escape =
-        |text: &str| plain(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    Ok(io::write_atomic(&path, |out| {
-        writeln!(
-            out,
-            "{KEY_OPENING}<PAMRasterBand band=\"1\"><GDALRasterAttributeTable tableType=\"thematic\">"
-        )?;
-        // GDAL's codes: type 0 is an integer and 2 text; usage 5 is the cell's value and 2 a name.
-        for (index, (name, kind, usage)) in
-            [("number", 0, 5), ("id", 2, 0), ("name", 2, 2)].iter().enumerate()
-        {
-            let field = format!("<Name>{name}</Name><Type>{kind}</Type><Usage>{usage}</Usage>");
-            writeln!(out, "<FieldDefn index=\"{index}\">{field}</FieldDefn>")?;
-        }
-        for (index, label) in sources.places.iter().map(|place| &place.label).enumerate() {
-            let (number, id, name) = (label.number, escape(&label.id), escape(label.text()));
-            writeln!(out, "<Row index=\"{index}\"><F>{number}</F><F>{id}</F><F>{name}</F></Row>")?;
-        }
-        writeln!(out, "</GDALRasterAttributeTable></PAMRasterBand>\n</PAMDataset>")
-    })?)
 }
 
-/// For each level, the polygons around all that is reached by then, with their properties.
+/// Writes, for each level, the polygons around all that is reached by then.
 ///
 /// The largest comes first, so that a GIS draws the smaller ones on top.
-pub fn isochrone_features(
-    field: &dyn ArrivalField,
-    levels: &[f64],
-    unit: &str,
-) -> impl Iterator<Item = (Shape, Value)> {
-    levels.iter().rev().map(move |&level| {
-        let (polygons, cells) = isochrones::trace(field, level);
-        let unit = Some(unit).filter(|unit| !unit.is_empty());
-        (
-            Shape { polygons, ..Shape::default() },
-            json!({ "level": level, "unit": unit, "cells": cells }),
-        )
-    })
-}
-
-/// Writes [`isochrone_features`] as GeoJSON.
 pub fn isochrones(
     path: &Path,
     field: &dyn ArrivalField,
@@ -170,7 +130,13 @@ pub fn isochrones(
     levels: &[f64],
     unit: &str,
 ) -> Result<()> {
-    features(path, map, isochrone_features(field, levels, unit))
+    let unit = Some(unit).filter(|unit| !unit.is_empty());
+    let feature = |&level: &f64| {
+        let (polygons, cells) = isochrones::trace(field, level);
+        let properties = json!({ "level": level, "unit": unit, "cells": cells });
+        (Shape { polygons, ..Shape::default() }, properties)
+    };
+    features(path, map, levels.iter().rev().map(feature))
 }
 
 /// Writes shapes on the grid as GeoJSON, in lon/lat if the CRS is known. Properties are objects.

@@ -18,7 +18,7 @@ impl<'a> Overlay<'a> {
         let name = input.name();
         let raster = |layer| Ok(Self::Raster(Box::new(map.adopt(layer))));
         if let Input::Values(..) = input {
-            return raster(input.load(&ReadOptions::default())?);
+            return raster(Layer::load(input, &ReadOptions::default())?);
         }
         let file = input.open()?;
         if file.format().is_raster() {

@@ -10,10 +10,11 @@ use gridspread::{Cell, Grid, SolveError, Source, Values};
 use gridspread_io::{Notation, RasterFormat};
 
 pub use run::SpreadRun;
-pub(crate) use run::{markers, position, scene};
+pub(crate) use run::{markers, scene};
 pub use summary::{SourceSummary, SpreadSummary};
 
 use crate::map::places::{self, Place, Places, Resolved, Role};
+use crate::map::save::OUTPUTS;
 use crate::map::{Map, barriers};
 use crate::output::Outputs;
 use crate::{Error, Input, Layer, ReadOptions, Result, check_stdin, threads};
@@ -34,8 +35,21 @@ pub struct SpreadJob<'a> {
     pub threads: Option<NonZeroUsize>,
 }
 
-/// A file that a job will write: its option, its path, and the extensions that it may have.
-pub(crate) type Wanted<'f> = (&'static str, &'f PathBuf, &'static [&'static [&'static str]]);
+/// The extensions that a file may have.
+type Kinds = &'static [&'static [&'static str]];
+
+/// A file that a job will write, with its option.
+pub(crate) type Wanted<'f> = (&'static str, &'f PathBuf, Kinds);
+
+/// The files of `--output`, and then those of the `others` that were given.
+pub(crate) fn wanted<'f>(
+    output: &'f [PathBuf],
+    others: &[(&'static str, &'f Option<PathBuf>, Kinds)],
+) -> Vec<Wanted<'f>> {
+    let others =
+        others.iter().filter_map(|&(option, path, kinds)| Some((option, path.as_ref()?, kinds)));
+    output.iter().map(|path| ("--output", path, OUTPUTS)).chain(others).collect()
+}
 
 impl<'a> SpreadJob<'a> {
     pub fn new(input: Input<'a>) -> Self {
@@ -63,7 +77,7 @@ impl<'a> SpreadJob<'a> {
 
     /// Reads the raster and the barriers.
     pub(crate) fn open(self, outputs: Outputs, files: &[Wanted]) -> Result<Opened<'a>> {
-        self.open_with(outputs, files, Input::load)
+        self.open_with(outputs, files, Layer::load)
     }
 
     /// As [`SpreadJob::open`], for a model that has its own way to `load` the raster.

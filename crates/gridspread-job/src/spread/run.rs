@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use gridspread::{ArrivalField, Cell, Monitor, Position, Timeline, Values, Window};
+use gridspread::{ArrivalField, Cell, Monitor, Timeline, Values, Window};
 use gridspread_io::Notation;
 
 use super::Site;
 use super::summary::reach;
 use crate::map::isochrones::levels_or_round;
 use crate::map::places::{Place, Resolved};
+use crate::map::position;
 use crate::map::save::{self, OUTPUTS, SaveOptions, check_time};
 use crate::output::{FEATURES, RASTERS, has_extension};
 use crate::views::{self, Ground, Marker, Scene};
@@ -135,10 +136,6 @@ pub trait SpreadRun: Sync {
     }
 }
 
-pub(crate) fn position((row, col): Cell) -> Position {
-    (row as i64, col as i64)
-}
-
 /// The part of a scene that does not depend on the model.
 pub(crate) fn scene<'r>(
     run: &'r impl SpreadRun,
@@ -153,7 +150,7 @@ pub(crate) fn scene<'r>(
     Scene {
         unit: run.unit().into(),
         ground: Box::new(ground),
-        cause_names: site.sources.places.iter().map(|place| place.label.text().into()).collect(),
+        cause_names: site.sources.names(),
         sources: markers(&site.sources),
         levels: options.levels.clone(),
         parent: views::parents(run.timeline()),

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::SpreadRun;
 use crate::map::MapSummary;
-use crate::map::places::{Note, Place, PlaceSummary};
+use crate::map::places::{Note, Place, PlaceSummary, Resolved};
 use crate::words::{count, percent};
 use crate::{Result, threads};
 
@@ -38,18 +38,24 @@ pub struct SourceSummary {
     pub start: f64,
 }
 
+impl SourceSummary {
+    pub fn list(sources: &Resolved) -> Vec<Self> {
+        let summary = |place: &Place| Self { place: place.summary(), start: place.start };
+        sources.places.iter().map(summary).collect()
+    }
+}
+
 impl SpreadSummary {
     pub(crate) fn of(run: &impl SpreadRun) -> Result<Self> {
         let site = run.site();
         let (reached, max) = reach(run.timeline(), site.threads)?;
-        let source = |place: &Place| SourceSummary { place: place.summary(), start: place.start };
         Ok(Self {
             map: site.map.summary(),
             reached,
             max,
             until: site.until,
             solve_seconds: site.solve_seconds,
-            sources: site.sources.places.iter().map(source).collect(),
+            sources: SourceSummary::list(&site.sources),
             notes: site.sources.notes.clone(),
         })
     }

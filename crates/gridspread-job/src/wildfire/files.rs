@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use gridspread::{Cell, Grid, Monitor};
 
 use super::Setting;
-use crate::map::save::{self, Dtype, OUTPUTS};
+use crate::map::save::{self, Dtype};
 use crate::output::{RASTERS, TABLES};
-use crate::spread::Wanted;
+use crate::spread::{Wanted, wanted};
 use crate::views::{self, Look, Scene};
 use crate::{Error, Result};
 
@@ -35,20 +35,19 @@ pub struct WildfireFiles {
 
 impl WildfireFiles {
     pub(super) fn wanted(&self) -> Vec<Wanted<'_>> {
-        let single: [(_, _, &'static [&[&str]]); 8] = [
-            ("--nearest", &self.nearest, &[RASTERS]),
-            ("--area", &self.area, &[TABLES]),
-            ("--head-rate", &self.head_rate, MAPS),
-            ("--flame-length", &self.flame_length, MAPS),
-            ("--intensity", &self.intensity, MAPS),
-            ("--probability", &self.probability, MAPS),
-            ("--sizes", &self.sizes, &[TABLES]),
-            ("--save-runs", &self.save_runs, RUNS),
-        ];
-        let single = single
-            .into_iter()
-            .filter_map(|(option, path, kinds)| Some((option, path.as_ref()?, kinds)));
-        self.output.iter().map(|path| ("--output", path, OUTPUTS)).chain(single).collect()
+        wanted(
+            &self.output,
+            &[
+                ("--nearest", &self.nearest, &[RASTERS]),
+                ("--area", &self.area, &[TABLES]),
+                ("--head-rate", &self.head_rate, MAPS),
+                ("--flame-length", &self.flame_length, MAPS),
+                ("--intensity", &self.intensity, MAPS),
+                ("--probability", &self.probability, MAPS),
+                ("--sizes", &self.sizes, &[TABLES]),
+                ("--save-runs", &self.save_runs, RUNS),
+            ],
+        )
     }
 
     /// Refuses a file given for any of `options`, saying `why`.
@@ -84,9 +83,7 @@ impl Setting<'_> {
                 let (layer, scene) = self.picture(legend, &value);
                 return views::save(&layer, &scene, None, path, Monitor::default());
             }
-            save::raster(path, &self.site.map, dtype, |row, out| {
-                out.iter_mut().enumerate().for_each(|(col, out)| *out = value((row, col)));
-            })
+            save::each_cell(path, &self.site.map, dtype.into(), |cell| Some(value(cell)))
         })
     }
 

@@ -42,10 +42,10 @@ impl<'a> WildfireJob<'a> {
 
         let started = Instant::now();
         let ignitions = site.sources.places.iter().map(|place| ignition(place, site.map.shape));
-        let fire = ignitions.fold(Wildfire::new(&setting.landscape, &weather), Wildfire::ignition);
+        let fire = Wildfire::new(&setting.landscape, &weather).sources(ignitions);
         let fire = fire.refine(refine).until(site.until.unwrap_or(f64::INFINITY));
         let timeline = fire.solve_with(monitor).map_err(|error| match error {
-            WildfireError::IgnitionUnburnable { .. } => Error::input(format!(
+            WildfireError::SourceUnburnable { .. } => Error::input(format!(
                 "{}: {error}; `--snap` moves it to the nearest cell that burns",
                 site.map.name
             )),
@@ -81,7 +81,7 @@ fn ignition(place: &Place, grid: (usize, usize)) -> Ignition {
     shape.fill(grid, |cell| cells.push(cell));
     let outlines = shape.lines.iter().chain(shape.polygons.iter().flatten()).cloned();
     let points = shape.points.iter().map(|&point| vec![point]);
-    outlines.chain(points).fold(Ignition::cells(cells), Ignition::and_line).at(place.start)
+    outlines.chain(points).fold(Ignition::cells(cells), Ignition::and_line).starting_at(place.start)
 }
 
 /// A grown fire. [`SpreadRun`] has most of its queries; its isochrones are hourly perimeters.
@@ -149,7 +149,6 @@ impl WildfireRun<'_> {
         let at = options.at.unwrap_or(end);
         check_time(at, site.until)?;
         let counts = self.timeline.counts(at);
-        let source = |place: &Place| SourceSummary { place: place.summary(), start: place.start };
         Ok(WildfireSummary {
             map: self.setting.summary(),
             burned_cells: size.burned_cells,
@@ -163,7 +162,7 @@ impl WildfireRun<'_> {
             end,
             until: site.until,
             area_over_time: self.area_over_time(&options.levels)?,
-            sources: site.sources.places.iter().map(source).collect(),
+            sources: SourceSummary::list(&site.sources),
             notes: site.sources.notes.clone(),
             solve_seconds: self.setting.pack_seconds + site.solve_seconds,
             growth_seconds: site.solve_seconds,
@@ -218,12 +217,7 @@ impl SpreadRun for WildfireRun<'_> {
             title: format!("Wildfire on {}", site.map.short_name()),
             unit: self.unit().into(),
             cause_name: "ignition".into(),
-            cause_names: site
-                .sources
-                .places
-                .iter()
-                .map(|place| place.label.text().into())
-                .collect(),
+            cause_names: site.sources.names(),
             marker_names: ["ignition", "target"],
             sources: spread::markers(&site.sources),
             levels,

@@ -56,14 +56,6 @@ pub struct LandscapeOptions<'a> {
 }
 
 impl<'a> LandscapeOptions<'a> {
-    pub(super) fn check(&self) -> Result<()> {
-        let is_length = |size: f64| size > 0.0 && size.is_finite();
-        if self.cell_size.is_some_and(|(width, height)| !is_length(width) || !is_length(height)) {
-            return Err(Error::usage("`--cell-size` must be above 0"));
-        }
-        Ok(())
-    }
-
     pub(super) fn inputs(&self) -> impl Iterator<Item = &Input<'a>> {
         self.dem.iter().chain(&self.fuel_models).chain(&self.treatments)
     }

@@ -21,6 +21,7 @@ pub use probability::{ProbabilityRun, Runs, Study};
 pub use summary::{AreaAt, HeadSummary, LandscapeSummary, ProbabilitySummary, WildfireSummary};
 pub use weather::{MoistureSource, WeatherOptions, parse_wind_height};
 
+use crate::map::check_cell_size;
 use crate::output::Outputs;
 use crate::spread::SpreadJob;
 use crate::{Error, Input, Result};
@@ -54,7 +55,7 @@ impl<'a> WildfireJob<'a> {
         if self.spread.read.band.is_some() {
             return Err(Error::usage("`--band` does not apply: a landscape uses all its bands"));
         }
-        self.landscape.check()?;
+        check_cell_size(self.landscape.cell_size)?;
         self.weather.check()?;
         let layers = landscape::layer_inputs(&self.spread.input)?;
         let own = self.landscape.inputs().chain(self.weather.inputs()).chain(&layers);

@@ -24,12 +24,12 @@ pub struct LandscapeSummary {
     #[serde(flatten)]
     pub map: MapSummary,
     /// The degrees clockwise from grid north by which winds and aspects were turned.
-    pub convergence: f64,
+    pub true_north: f64,
 }
 
 impl Setting<'_> {
     pub(super) fn summary(&self) -> LandscapeSummary {
-        LandscapeSummary { map: self.site.map.summary(), convergence: self.true_north }
+        LandscapeSummary { map: self.site.map.summary(), true_north: self.true_north }
     }
 
     /// `None` if the landscape has no canopy base heights to judge by.
@@ -41,9 +41,9 @@ impl Setting<'_> {
 impl fmt::Display for LandscapeSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.map)?;
-        if self.convergence.abs() >= 0.05 {
-            let side = if self.convergence > 0.0 { "east" } else { "west" };
-            writeln!(f, "True north: {:.1} degrees {side} of grid north", self.convergence.abs())?;
+        if self.true_north.abs() >= 0.05 {
+            let side = if self.true_north > 0.0 { "east" } else { "west" };
+            writeln!(f, "True north: {:.1} degrees {side} of grid north", self.true_north.abs())?;
         }
         Ok(())
     }
