@@ -1,5 +1,7 @@
 //! Large buffers, whose first touch and cache misses can cost as much as the solve.
 
+pub const CACHE_LINE: usize = 64;
+
 /// `count` zeros that take no memory until they are written.
 pub fn zeroed<T: Default + Clone>(count: usize) -> Vec<T> {
     let mut buffer = vec![T::default(); count];
@@ -7,11 +9,10 @@ pub fn zeroed<T: Default + Clone>(count: usize) -> Vec<T> {
     buffer
 }
 
-/// `count` copies of a value that is not a plain zero.
-pub fn filled<T: Clone>(count: usize, value: T) -> Vec<T> {
+/// An empty vector with room for `count` items.
+pub fn with_room<T>(count: usize) -> Vec<T> {
     let mut buffer = Vec::with_capacity(count);
     prefer_huge_pages(buffer.spare_capacity_mut());
-    buffer.resize(count, value);
     buffer
 }
 

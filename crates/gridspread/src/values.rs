@@ -157,7 +157,7 @@ impl<'a> Values<'a> {
     ///
     /// # Panics
     /// If the run leaves the grid.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, (row, col): Cell, out: &mut [f64]) {
         assert!(row < self.rows && col + out.len() <= self.cols, "cell off the grid");
         let start = row * self.cols + col;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::classes::Classes;
 use super::lengths::Lengths;
-use crate::engine::{Ground, Layer, Move, Patch};
+use crate::engine::{Ground, Layer, Lookahead, Move, Patch};
 use crate::values::with_numbers;
-use crate::{Number, Numbers, SolveError, Values};
+use crate::{Cell, Number, Numbers, SolveError, Values};
 
 /// The unit of a raster of speeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,6 +171,10 @@ impl Ground<f64> for Surface<'_> {
             patch.close_missing(elevation);
         }
         self.layer.close_barriers(patch);
+    }
+
+    fn look_ahead(&self, origin: Cell, ahead: &mut Lookahead) {
+        self.layer.look_ahead(origin, ahead);
     }
 
     fn has_heights(&self) -> bool {

@@ -6,7 +6,7 @@ use fearless_simd::Level;
 
 use super::face::{HALO, STRIDE};
 use super::line::update;
-use super::{Lane, Move, TILE};
+use super::{Lane, Lookahead, Move, TILE};
 use crate::values::with_numbers;
 use crate::vector::{self, vectorised};
 use crate::{Cell, Grid, Number, Numbers, SolveError, Values};
@@ -17,6 +17,9 @@ pub trait Ground<T: Lane>: Sync {
 
     /// Fills the patch with its cells' values, and [`Lane::NEVER`] for a barrier.
     fn read_values(&self, patch: &mut Patch<'_, T>);
+
+    /// Notes the memory that the tile with this first cell is read from.
+    fn look_ahead(&self, _origin: Cell, _: &mut Lookahead) {}
 
     /// Whether the last column touches the first.
     fn wraps(&self) -> bool {
@@ -140,6 +143,11 @@ pub struct Layer<'a> {
 impl Layer<'_> {
     pub fn view(&self) -> Layer<'_> {
         Layer { values: self.values.view(), barriers: self.barriers.clone() }
+    }
+
+    pub fn look_ahead(&self, origin: Cell, ahead: &mut Lookahead) {
+        let cols = self.values.cols();
+        with_numbers!(self.values.numbers(), cells => ahead.add_tile(cells, cols, origin));
     }
 
     pub fn close_barriers(&self, patch: &mut Patch<'_, f64>) {

@@ -2,7 +2,10 @@
 
 use std::fmt::Debug;
 
-use fearless_simd::{Simd, SimdBase, SimdElement, f64x4, i16x8, i16x16};
+use fearless_simd::{Simd, SimdBase, SimdElement, f64x4, i16x8, i16x16, u32x8};
+
+use super::TILE;
+use super::line::compare;
 
 /// A time as the whole grid stores it.
 pub trait Stamp: Copy + PartialOrd + Default + Debug + Send + Sync + 'static {
@@ -14,6 +17,9 @@ pub trait Stamp: Copy + PartialOrd + Default + Debug + Send + Sync + 'static {
 
     /// The first time after `until`.
     fn after(until: f64) -> Self;
+
+    /// A bit for each lane in which `one` is earlier than `other`.
+    fn earlier_lanes<S: Simd>(simd: S, one: &[Self; TILE], other: &[Self; TILE]) -> u32;
 }
 
 impl Stamp for f64 {
@@ -30,6 +36,11 @@ impl Stamp for f64 {
 
     fn after(until: f64) -> Self {
         until.next_up()
+    }
+
+    #[inline(always)]
+    fn earlier_lanes<S: Simd>(simd: S, one: &[Self; TILE], other: &[Self; TILE]) -> u32 {
+        compare(simd, one, other, f64x4::simd_lt)
     }
 }
 
@@ -48,6 +59,11 @@ impl Stamp for u32 {
     fn after(until: f64) -> Self {
         (until as u32).saturating_add(1)
     }
+
+    #[inline(always)]
+    fn earlier_lanes<S: Simd>(simd: S, one: &[Self; TILE], other: &[Self; TILE]) -> u32 {
+        compare(simd, one, other, u32x8::simd_lt)
+    }
 }
 
 /// A time or a step within one visit to a tile.
@@ -63,6 +79,9 @@ pub trait Lane: SimdElement + Send + Sync + 'static {
     /// For a type too narrow to hold every time: from here on a step may pass [`Self::NEVER`] and
     /// be lost, so the cell must be visited again from a later base.
     const HORIZON: Option<Self>;
+
+    /// Whether a line takes long enough to hide a fetch from memory behind it.
+    const LOOKS_AHEAD: bool = size_of::<Self>() == 8;
 
     /// A stored time, on a visit whose earliest pending time is `base`.
     fn narrow(time: Self::Stored, base: Self::Stored) -> Self;

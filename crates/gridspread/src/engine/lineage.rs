@@ -39,6 +39,9 @@ impl Lineage {
         }
         let mut flood = Flood::new(&mut words, ground.wraps());
         for (number, source) in (1..).zip(&plan.sources) {
+            if let Some(next) = plan.sources.get(number as usize) {
+                flood.prefetch_around(next.cells()[0]);
+            }
             let roots = source.cells().iter().filter(|&&cell| field.time(cell) == source.start());
             flood.claim(number, roots.copied());
         }
@@ -79,6 +82,16 @@ struct Flood<'a> {
 impl<'a> Flood<'a> {
     fn new(words: &'a mut Grid<u32>, wraps: bool) -> Self {
         Self { shape: words.shape(), wraps, words: words.as_mut_slice(), queue: vec![0; 1 << 12] }
+    }
+
+    /// A small claim would otherwise wait for memory at each row that it enters.
+    fn prefetch_around(&self, (row, col): Cell) {
+        const REACH: usize = 12;
+        for row in row.saturating_sub(REACH)..row + REACH {
+            for col in [col.saturating_sub(REACH), col, col + REACH] {
+                memory::prefetch(self.words.as_ptr().wrapping_add(row * self.shape.1 + col));
+            }
+        }
     }
 
     /// How many moves a cell has, and whether it is new, are too random to branch on.

@@ -96,10 +96,10 @@ impl<'a, 'b, T: Lane> Port<'a, 'b, T> {
         let first = if COLUMN { self.locate(0, line) } else { self.locate(line, 0) };
         let Some(tile) = first.map(|cell| self.tiles.tiling.tile_of(cell)) else { return };
         let (base, line) = (self.base, line as usize % TILE);
-        let earliest = vectorised!(self.level, _simd => {
+        let earliest = vectorised!(self.level, simd => {
             let mut offers = [Stamp::NEVER; TILE];
             update(&mut offers, times, move |_, time| time.widen(base));
-            self.tiles.touch(tile).offer_line::<COLUMN>(line, &offers)
+            self.tiles.touch(tile).offer_line::<COLUMN>(simd, line, &offers)
         });
         self.woken.extend(earliest.map(|time| (tile, time.to_time())));
     }

@@ -109,6 +109,11 @@ impl Queue {
         self.pace.visits += batch.len();
     }
 
+    /// The tile that a thread is likely to take next.
+    pub fn upcoming(&self, thread: usize) -> Option<usize> {
+        self.heaps[thread].peek().map(|&Reverse((_, tile))| tile)
+    }
+
     /// The heap that a thread should serve, and up to what time.
     fn choose(&mut self, thread: usize) -> Option<(usize, f64)> {
         let firsts = self.heaps.iter().map(first).enumerate();

@@ -127,11 +127,14 @@ impl Scheduler {
             }
             state.busy += 1;
             let wake = state.asleep > 0 && state.queue.size() >= WORTH_WAKING;
+            let upcoming = state.queue.upcoming(thread);
             drop(state);
             if wake {
                 self.work_or_end.notify_one();
             }
-            batch.iter().for_each(|&tile| worker.visit(tile));
+            for (index, &tile) in batch.iter().enumerate() {
+                worker.visit(tile, batch.get(index + 1).copied().or(upcoming));
+            }
             after_batch();
             state = lock(&self.state);
             state.busy -= 1;

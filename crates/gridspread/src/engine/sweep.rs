@@ -4,7 +4,7 @@ use fearless_simd::{Level, Simd, SimdBase, SimdMask};
 
 use super::face::{Changes, Face, HALO};
 use super::moves::{each_move, reach};
-use super::{Lane, Many, Move, Rule, TILE, Width};
+use super::{Lane, Lookahead, Many, Move, Rule, TILE, Width};
 use crate::vector::vectorised;
 
 /// What is left to do in one face.
@@ -43,12 +43,13 @@ impl Sweeps {
         level: Level,
         rule: &impl Rule<T>,
         face: &mut Face<T, FLIPPED>,
+        ahead: &mut Lookahead,
     ) -> Changes {
         vectorised!(level, simd => {
             let forward = std::mem::take(&mut self.forward);
-            let mut changes = self.sweep::<_, T, _, FLIPPED, 1>(simd, rule, face, forward);
+            let mut changes = self.sweep::<_, T, _, FLIPPED, 1>(simd, rule, face, forward, ahead);
             let backward = std::mem::take(&mut self.backward) | changes.lines;
-            let back = self.sweep::<_, T, _, FLIPPED, -1>(simd, rule, face, backward);
+            let back = self.sweep::<_, T, _, FLIPPED, -1>(simd, rule, face, backward, ahead);
             self.forward = back.lines;
             changes.add(back);
             changes
@@ -63,6 +64,7 @@ impl Sweeps {
         rule: &R,
         face: &mut Face<T, FLIPPED>,
         from_lines: u32,
+        ahead: &mut Lookahead,
     ) -> Changes {
         let next = |lines: u64| if WAY > 0 { lines << 1 } else { lines >> 1 };
         let far = reach(rule.moves()) > 1;
@@ -75,6 +77,9 @@ impl Sweeps {
             let (mut line, mut bit) = (index as isize - HALO as isize, 1 << index);
             let mut last = Stretch::load(simd, face.times.line(line - WAY));
             while waiting & bit != 0 {
+                if T::LOOKS_AHEAD {
+                    ahead.step();
+                }
                 let improved =
                     relax_line::<S, T, R, FLIPPED, WAY>(simd, rule, face, line, &mut last);
                 lines |= if improved == 0 { 0 } else { bit };

@@ -3,10 +3,13 @@
 use std::sync::{Mutex, MutexGuard};
 
 use super::TILE;
+use fearless_simd::Simd;
+
 use super::face::Changes;
 use super::lane::{Stamp, earlier};
 use crate::Cell;
 use crate::threads::lock;
+use crate::vector::ones;
 
 /// How a grid is cut into tiles, numbered in reading order. Those on the far edges are smaller.
 #[derive(Clone, Copy, Debug)]
@@ -87,27 +90,40 @@ impl<'a, S: Stamp> Tile<'a, S> {
         front
     }
 
+    /// One row, or with `COLUMN` one column. Past the grid's edge it is 0, which nothing improves.
+    #[inline(always)]
+    fn line<const COLUMN: bool>(&mut self, line: usize) -> [S; TILE] {
+        let (cols, times) = (self.cols, &*self.times());
+        if let Ok(times) = <&[S; TILE * TILE]>::try_from(times) {
+            return std::array::from_fn(|lane| times[place::<COLUMN>(line % TILE, lane, TILE)]);
+        }
+        let mut copy = [S::default(); TILE];
+        for (lane, time) in
+            copy[..if COLUMN { times.len() / cols } else { cols }].iter_mut().enumerate()
+        {
+            *time = times[place::<COLUMN>(line, lane, cols)];
+        }
+        copy
+    }
+
     /// Lowers the times of one row, or with `COLUMN` one column. Gives the earliest improvement.
     #[inline(always)]
-    pub fn offer_line<const COLUMN: bool>(&mut self, line: usize, offers: &[S; TILE]) -> Option<S> {
-        let (cols, times) = (self.cols, self.times());
-        let (mut improved, mut earliest) = (0_u32, S::NEVER);
-        let mut lower = |lane: usize, time: &mut S| {
-            let is_better = offers[lane] < *time;
-            improved |= u32::from(is_better) << lane;
-            earliest = earlier(if is_better { offers[lane] } else { S::NEVER }, earliest);
-            *time = earlier(offers[lane], *time);
-        };
-        let place = |lane, cols| if COLUMN { lane * cols + line } else { line * cols + lane };
-        if let Ok(times) = <&mut [S; TILE * TILE]>::try_from(&mut *times) {
-            (0..TILE).for_each(|lane| lower(lane, &mut times[place(lane, TILE)]));
-        } else {
-            let length = if COLUMN { times.len() / cols } else { cols };
-            (0..length).for_each(|lane| lower(lane, &mut times[place(lane, cols)]));
-        }
+    pub fn offer_line<const COLUMN: bool>(
+        &mut self,
+        simd: impl Simd,
+        line: usize,
+        offers: &[S; TILE],
+    ) -> Option<S> {
+        let improved = S::earlier_lanes(simd, offers, &self.line::<COLUMN>(line));
         if improved == 0 {
             return None;
-        } else if COLUMN {
+        }
+        let (cols, times, mut earliest) = (self.cols, self.times(), S::NEVER);
+        for lane in ones(improved) {
+            times[place::<COLUMN>(line, lane, cols)] = offers[lane % TILE];
+            earliest = earlier(offers[lane % TILE], earliest);
+        }
+        if COLUMN {
             for (row, pending) in self.pending.iter_mut().enumerate() {
                 *pending |= (improved >> row & 1) << line;
             }
@@ -117,6 +133,11 @@ impl<'a, S: Stamp> Tile<'a, S> {
         self.earliest = earlier(earliest, self.earliest);
         Some(earliest)
     }
+}
+
+#[inline(always)]
+fn place<const COLUMN: bool>(line: usize, lane: usize, cols: usize) -> usize {
+    if COLUMN { lane * cols + line } else { line * cols + lane }
 }
 
 #[derive(Debug)]
@@ -165,6 +186,15 @@ impl<'a, S: Stamp> Tiles<'a, S> {
             lock(&self.touched).push(index);
         }
         tile
+    }
+
+    /// Shows a tile's times, unless it has none or that would mean a wait.
+    pub fn glance(&self, index: usize, look: impl FnOnce(&[S])) {
+        if let Ok(mut tile) = self.tiles[index].try_lock()
+            && tile.is_touched
+        {
+            look(tile.times());
+        }
     }
 
     /// Lowers one cell's time. If it improves, gives its tile.

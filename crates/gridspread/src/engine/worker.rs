@@ -7,7 +7,7 @@ use super::port::Port;
 use super::rule::GroundSite;
 use super::sweep::Sweeps;
 use super::trail::{Exit, Trail};
-use super::{Ground, Lane, Move, One, Rule, TILE};
+use super::{Ground, Lane, Lookahead, Move, One, Rule, TILE};
 
 pub struct Worker<'a, 'b, T: Lane, R> {
     rule: &'a R,
@@ -16,16 +16,27 @@ pub struct Worker<'a, 'b, T: Lane, R> {
     upright: Face<T, false>,
     flipped: Face<T, true>,
     trail: Trail,
+    ahead: Lookahead,
     exits: Vec<Exit<T::Stored>>,
 }
 
 impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
     pub fn new(rule: &'a R, ground: &'a dyn Ground<T>, port: Port<'a, 'b, T>) -> Self {
         let (upright, flipped) = (Face::new(ground), Face::new(ground));
-        Self { rule, ground, port, upright, flipped, trail: Trail::default(), exits: Vec::new() }
+        Self {
+            rule,
+            ground,
+            port,
+            upright,
+            flipped,
+            trail: Trail::default(),
+            ahead: Lookahead::default(),
+            exits: Vec::new(),
+        }
     }
 
-    pub fn visit(&mut self, index: usize) {
+    /// `next` is a guess at the tile after this one.
+    pub fn visit(&mut self, index: usize, next: Option<usize>) {
         let Port { level, tiles, .. } = self.port;
         let (origin, reach) = (self.port.open(index), reach(self.rule.moves()));
         self.upright
@@ -36,6 +47,9 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
             .then(|| (tile.front(), self.port.load(&mut tile, &mut self.upright.times)));
         drop(tile);
         if let Some((front, seeds)) = wide_front {
+            if T::LOOKS_AHEAD {
+                self.look_ahead(next);
+            }
             let rows = front.lines | self.sweep(front);
             self.port.store(&self.upright.times, rows, &seeds);
         }
@@ -49,19 +63,38 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
         }
     }
 
+    /// Notes what the end of this visit and the start of the next will wait for.
+    fn look_ahead(&mut self, next: Option<usize>) {
+        let (tiles, ahead) = (self.port.tiles, &mut self.ahead);
+        ahead.clear();
+        if let Some(next) = next {
+            self.ground.look_ahead(tiles.tiling.origin(next), ahead);
+        }
+        for (beside, col) in [(-1, TILE - 1), (TILE as isize, 0)] {
+            if let Some(cell) = self.port.locate(0, beside) {
+                let column =
+                    |times: &[T::Stored]| ahead.add(times.as_ptr().wrapping_add(col), TILE, TILE);
+                tiles.glance(tiles.tiling.tile_of(cell), column);
+            }
+        }
+        if let Some(next) = next {
+            tiles.glance(next, |times| ahead.add_all(times));
+        }
+    }
+
     /// Sweeps the two faces in turn until neither changes. Gives the rows that changed.
     fn sweep(&mut self, front: Changes) -> u32 {
-        let Self { rule, port, upright, flipped, .. } = self;
+        let Self { rule, port, upright, flipped, ahead, .. } = self;
         let (mut vertical, mut horizontal) = (Sweeps::default(), Sweeps::default());
         vertical.mark(front.lines);
         horizontal.mark(front.lanes);
         flipped.mirror(port.level, upright, reach(rule.moves()));
         let mut rows = 0;
         while !(vertical.is_done() && horizontal.is_done()) {
-            let by_rows = vertical.run(port.level, *rule, upright);
+            let by_rows = vertical.run(port.level, *rule, upright, ahead);
             flipped.times.transpose(port.level, &upright.times, by_rows);
             horizontal.mark(by_rows.lanes);
-            let by_cols = horizontal.run(port.level, *rule, flipped);
+            let by_cols = horizontal.run(port.level, *rule, flipped, ahead);
             upright.times.transpose(port.level, &flipped.times, by_cols);
             vertical.mark(by_cols.lanes);
             rows |= by_rows.lines | by_cols.lanes;

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::engine::{Ground, Lane, Layer, Patch, Plan};
+use crate::engine::{Ground, Lane, Layer, Lookahead, Patch, Plan};
 use crate::values::with_numbers;
-use crate::{Number, Numbers, Values};
+use crate::{Cell, Number, Numbers, Values};
 
 #[derive(Clone, Debug)]
 pub(super) struct Fuel<'a> {
@@ -83,6 +83,10 @@ impl Ground<f64> for Fuel<'_> {
     fn read_values(&self, patch: &mut Patch<'_, f64>) {
         patch.read(&self.layer.values, 0.0_f64.next_up());
         self.layer.close_barriers(patch);
+    }
+
+    fn look_ahead(&self, origin: Cell, ahead: &mut Lookahead) {
+        self.layer.look_ahead(origin, ahead);
     }
 }
 

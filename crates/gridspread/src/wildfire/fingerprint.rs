@@ -61,8 +61,6 @@ impl Fingerprint {
 fn add_site(state: u64, site: &Site) -> u64 {
     let add =
         |state: u64, word: u64| (state.rotate_left(5) ^ word).wrapping_mul(0x517C_C1B7_2722_0A95);
-    let fields = [site.fuel, site.cover, site.height_cm, site.base_height_cm];
-    let fields = fields.into_iter().fold(0, |word, field| word << 16 | u64::from(field));
-    let [east, north] = [site.gradient.0, site.gradient.1].map(|rise| u64::from(rise.to_bits()));
-    add(state, add(fields, (east << 32 | north).rotate_left(17)))
+    let [gradient, rest] = site.words();
+    add(state, add(rest, gradient.rotate_left(17)))
 }

@@ -23,9 +23,36 @@ pub(super) struct Site {
     pub base_height_cm: u16,
 }
 
-/// Rounds a percentage or a length in metres to the hundredths that a [`Site`] holds.
+impl Site {
+    /// Its bits: those of the gradient, and those of the rest.
+    #[inline(always)]
+    pub fn words(&self) -> [u64; 2] {
+        let [east, north] =
+            [self.gradient.0, self.gradient.1].map(|rise| u64::from(rise.to_bits()));
+        let fields = [self.base_height_cm, self.height_cm, self.cover, self.fuel];
+        [
+            north << 32 | east,
+            fields.into_iter().fold(0, |word, field| word << 16 | u64::from(field)),
+        ]
+    }
+}
+
+/// The nearest whole number to one from 0 to 65,535. Adding 2^52 leaves it in the low bits, which
+/// is much quicker than a saturating cast.
+#[inline(always)]
+fn nearest_u16(value: f64) -> u16 {
+    (value + (1_u64 << 52) as f64).to_bits() as u16
+}
+
+#[inline(always)]
+pub(super) fn whole_u16(value: f64) -> Option<u16> {
+    Some(nearest_u16(value)).filter(|&whole| f64::from(whole) == value)
+}
+
+/// Rounds a percentage or a length in metres to the hundredths that a [`Site`] holds. NaN is 0.
+#[inline(always)]
 pub(super) fn hundredths(value: f64) -> u16 {
-    (value * 100.0 + 0.5) as u16
+    nearest_u16(if value > 0.0 { value * 100.0 } else { 0.0 })
 }
 
 /// The fuel models in use on a landscape. The first stands for no data.
@@ -48,17 +75,17 @@ impl Fuels {
     }
 
     /// The place in `models` of the fuel that `cell` has, which is added if it is new.
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, number: f64, cell: Cell) -> Result<u16, WildfireError> {
-        let whole = number as u16;
-        match self.places.get(usize::from(whole)).filter(|_| f64::from(whole) == number) {
-            Some(&NO_DATA) => self.add(whole),
-            place => place.copied(),
+        match whole_u16(number).and_then(|whole| self.places.get(usize::from(whole))) {
+            Some(&place) if place != NO_DATA => Ok(place),
+            _ => self.add(number).ok_or(WildfireError::UnknownFuel { number, cell }),
         }
-        .ok_or(WildfireError::UnknownFuel { number, cell })
     }
 
-    fn add(&mut self, number: u16) -> Option<u16> {
+    #[cold]
+    fn add(&mut self, number: f64) -> Option<u16> {
+        let number = whole_u16(number)?;
         let custom = self.custom.iter().rfind(|model| model.number == number).cloned();
         self.models.push(custom.or_else(|| FuelModel::standard(number))?);
         self.places[usize::from(number)] = (self.models.len() - 1) as u16;

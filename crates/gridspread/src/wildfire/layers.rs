@@ -5,18 +5,10 @@ use std::sync::{Arc, OnceLock};
 use super::error::{WildfireError, require};
 use super::landscape::{Fuels, Ground, Site, hundredths};
 use super::patches::Patches;
+use super::slope::{Angles, SlopeUnit, horn};
 use super::{FuelModel, Landscape};
+use crate::vector::{self, vectorised};
 use crate::{Grid, Values};
-
-/// The unit of a slope layer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SlopeUnit {
-    /// Degrees from level.
-    Degrees,
-    /// Rise over run, times 100.
-    Percent,
-}
 
 #[derive(Clone, Debug)]
 struct Layer<'a> {
@@ -29,25 +21,27 @@ struct Layer<'a> {
 
 impl Layer<'_> {
     /// One row, checked and scaled, with NaN for no data.
+    #[inline(always)]
     fn read(&self, row: usize, out: &mut [f64]) -> Result<(), WildfireError> {
-        read_row(&self.values, row, out);
+        read_row(&self.values, row, self.scale, out);
         let (least, greatest, expected) = self.range;
-        for (col, value) in out.iter_mut().enumerate() {
-            let scaled = *value * self.scale;
-            if scaled < least || scaled > greatest {
-                let (layer, cell, value) = (self.name, (row, col), *value);
-                return Err(WildfireError::LayerValue { layer, cell, value, expected });
-            }
-            *value = scaled;
+        let is_outside = |&value: &f64| (value < least) | (value > greatest);
+        // A search that cannot stop early vectorises.
+        if out.iter().map(|value| u64::from(is_outside(value))).sum::<u64>() == 0 {
+            return Ok(());
         }
-        Ok(())
+        let cell = (row, out.iter().position(is_outside).unwrap_or(0));
+        let (layer, value) = (self.name, self.values.get(cell));
+        Err(WildfireError::LayerValue { layer, cell, value, expected })
     }
 }
 
-fn read_row(values: &Values, row: usize, out: &mut [f64]) {
+#[inline(always)]
+fn read_row(values: &Values, row: usize, scale: f64, out: &mut [f64]) {
     values.read((row, 0), out);
     for value in out {
-        *value = if *value == -9999.0 || *value == 32_767.0 { f64::NAN } else { *value };
+        let is_missing = (*value == -9999.0) | (*value == 32_767.0);
+        *value = if is_missing { f64::NAN } else { *value * scale };
     }
 }
 
@@ -159,20 +153,19 @@ impl<'a> Layers<'a> {
         self.check()?;
         let mut fuels = Fuels::new(self.custom.clone())?;
         let (rows, cols) = self.fuel.shape();
-        let mut sites = Grid::new(rows, cols, crate::memory::filled(rows * cols, Site::default()))
-            .expect("a site for each cell");
+        let mut sites = crate::memory::with_room(rows * cols);
         let mut buffers = [(); 3].map(|()| vec![0.0; cols]);
         let angles = Angles::new(self.true_north);
-        for (row, sites) in sites.as_mut_slice().chunks_exact_mut(cols).enumerate() {
-            read_row(&self.fuel, row, &mut buffers[0]);
-            for (col, (site, &number)) in sites.iter_mut().zip(&buffers[0]).enumerate() {
-                if !number.is_nan() {
-                    site.fuel = fuels.place(number, (row, col))?;
-                }
-            }
-            self.read_terrain(row, &angles, &mut buffers, sites)?;
-            self.read_canopy(row, &mut buffers[0], sites)?;
+        for row in 0..rows {
+            sites.resize((row + 1) * cols, Site::default());
+            let sites = &mut sites[row * cols..];
+            vectorised!(vector::detect(), _simd => {
+                self.read_fuel(row, &mut fuels, &mut buffers[0], sites)?;
+                self.read_terrain(row, &angles, &mut buffers, sites)?;
+                self.read_canopy(row, &mut buffers, sites)
+            })?;
         }
+        let sites = Grid::new(rows, cols, sites).expect("a site for each cell");
         Ok(Landscape(Arc::new(Ground {
             patches: OnceLock::from(Patches::find(&sites)),
             sites,
@@ -204,6 +197,24 @@ impl<'a> Layers<'a> {
         Ok(())
     }
 
+    #[inline(always)]
+    fn read_fuel(
+        &self,
+        row: usize,
+        fuels: &mut Fuels,
+        numbers: &mut [f64],
+        sites: &mut [Site],
+    ) -> Result<(), WildfireError> {
+        read_row(&self.fuel, row, 1.0, numbers);
+        for (col, (site, &number)) in sites.iter_mut().zip(&*numbers).enumerate() {
+            if !number.is_nan() {
+                site.fuel = fuels.place(number, (row, col))?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn read_terrain(
         &self,
         row: usize,
@@ -239,67 +250,28 @@ impl<'a> Layers<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn read_canopy(
         &self,
         row: usize,
-        buffer: &mut [f64],
+        buffers: &mut [Vec<f64>; 3],
         sites: &mut [Site],
     ) -> Result<(), WildfireError> {
-        for (index, layer) in self.canopy.iter().enumerate() {
-            let Some(layer) = layer else { continue };
-            layer.read(row, buffer)?;
-            for (site, &value) in sites.iter_mut().zip(&*buffer) {
-                *[&mut site.cover, &mut site.height_cm, &mut site.base_height_cm][index] =
-                    hundredths(value);
+        if self.canopy.iter().all(Option::is_none) {
+            return Ok(());
+        }
+        for (layer, buffer) in self.canopy.iter().zip(&mut *buffers) {
+            match layer {
+                Some(layer) => layer.read(row, buffer)?,
+                None => buffer.fill(0.0),
             }
         }
+        let [covers, heights, bases] = buffers.each_ref().map(|buffer| &buffer[..sites.len()]);
+        for (col, site) in sites.iter_mut().enumerate() {
+            site.cover = hundredths(covers[col]);
+            site.height_cm = hundredths(heights[col]);
+            site.base_height_cm = hundredths(bases[col]);
+        }
         Ok(())
-    }
-}
-
-/// The rise for each cell along the three lines of a 3×3 window `at(line, place)`, weighted
-/// 1, 2, 1. A line with a gap gives the difference that it has, so edges are not flattened.
-fn horn(at: impl Fn(usize, usize) -> f64) -> f64 {
-    let (mut sum, mut weights) = (0.0, 0.0);
-    for (line, weight) in [1.0, 2.0, 1.0].into_iter().enumerate() {
-        let [before, middle, after] = [0, 1, 2].map(|place| at(line, place));
-        let rises = [(after - before) / 2.0, after - middle, middle - before];
-        if let Some(rise) = rises.into_iter().find(|rise| !rise.is_nan()) {
-            sum += weight * rise;
-            weights += weight;
-        }
-    }
-    if weights > 0.0 { sum / weights } else { 0.0 }
-}
-
-/// Trigonometry for slope and aspect, tabulated for the whole degrees that most layers hold.
-struct Angles {
-    true_north: f64,
-    tangents: [f64; 90],
-    downhill: [(f64, f64); 361],
-}
-
-impl Angles {
-    fn new(true_north: f64) -> Self {
-        Self {
-            true_north,
-            tangents: std::array::from_fn(|slope| (slope as f64).to_radians().tan()),
-            downhill: std::array::from_fn(|at| (at as f64 + true_north).to_radians().sin_cos()),
-        }
-    }
-
-    fn gradient(&self, slope: f64, unit: SlopeUnit, aspect: f64) -> (f32, f32) {
-        let whole =
-            |degrees: f64| (f64::from(degrees as u16) == degrees).then_some(degrees as usize);
-        let rise = match (unit, whole(slope)) {
-            (SlopeUnit::Percent, _) => slope / 100.0,
-            (SlopeUnit::Degrees, Some(slope)) => self.tangents[slope],
-            (SlopeUnit::Degrees, None) => slope.to_radians().tan(),
-        };
-        let (east, north) = match whole(aspect) {
-            Some(aspect) => self.downhill[aspect],
-            None => (aspect + self.true_north).to_radians().sin_cos(),
-        };
-        ((-rise * east) as f32, (-rise * north) as f32)
     }
 }

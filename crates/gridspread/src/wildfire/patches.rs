@@ -21,7 +21,7 @@ pub(super) struct Patches {
 }
 
 impl Patches {
-    /// Merges the uniform blocks greedily. A mixed block is given up at its first difference, so
+    /// Merges the uniform blocks greedily. A mixed block is given up at its first such row, so
     /// on real ground this reads few of the cells.
     pub fn find(sites: &Grid<Site>) -> Self {
         let (rows, cols) = (sites.rows().div_ceil(BLOCK), sites.cols().div_ceil(BLOCK));
@@ -55,8 +55,11 @@ impl Patches {
 
 fn uniform_site(sites: &Grid<Site>, (row, col): (usize, usize)) -> Option<&Site> {
     let first = &sites[(row * BLOCK, col * BLOCK)];
+    let [gradient, rest] = first.words();
+    let add_difference =
+        |bits, site: &Site| bits | (site.words()[0] ^ gradient) | (site.words()[1] ^ rest);
     let cols = col * BLOCK..sites.cols().min((col + 1) * BLOCK);
     (row * BLOCK..sites.rows().min((row + 1) * BLOCK))
-        .all(|row| sites.row(row)[cols.clone()].iter().all(|site| site == first))
+        .all(|row| sites.row(row)[cols.clone()].iter().fold(0, add_difference) == 0)
         .then_some(first)
 }
