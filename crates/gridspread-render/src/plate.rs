@@ -1,5 +1,7 @@
 //! The cells that a view shows, one a block, and the colour of each at any time.
 
+use std::sync::Mutex;
+
 use gridspread::{Position, Values};
 
 use crate::clock::Clock;
@@ -15,8 +17,11 @@ pub(crate) const BARRIER: u8 = TONES.len() as u8;
 /// [`Sample::ground`] of a cell with a piece.
 pub(crate) const PIECE: u8 = BARRIER + 1;
 
+/// About a millisecond of work.
+const SAMPLES_A_THREAD: usize = 1 << 15;
+
 /// The cell that stands for a block. It is small because fresh memory is much of a picture's cost.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Sample {
     /// Which cell of the block it is.
     pub probe: u8,
@@ -44,10 +49,22 @@ impl<'a, T: Viewable> Plate<'a, T> {
     /// At most so many (rows, columns) of samples.
     pub fn new(stage: &'a Stage<'a, T>, room: (usize, usize)) -> Self {
         let lattice = Lattice::fitting(stage.window, room);
-        let mut samples = Vec::with_capacity(lattice.rows * lattice.cols);
-        for row in 0..lattice.rows {
-            samples.extend((0..lattice.cols).map(|col| sample(stage, &lattice, (row, col))));
-        }
+        let mut samples = vec![Sample::default(); lattice.rows * lattice.cols];
+        let threads = stage.scene.threads.min(samples.len() / SAMPLES_A_THREAD);
+        let rows = Mutex::new(samples.chunks_mut(lattice.cols).enumerate());
+        let next_row = || rows.lock().ok()?.next();
+        let work = || {
+            while let Some((row, samples)) = next_row() {
+                for (col, out) in samples.iter_mut().enumerate() {
+                    *out = sample(stage, &lattice, (row, col));
+                }
+            }
+        };
+        std::thread::scope(|scope| {
+            // A thread that the system refuses is done without.
+            (1..threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+            work();
+        });
         Self { stage, lattice, samples, glow: stage.glow() }
     }
 

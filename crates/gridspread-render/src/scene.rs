@@ -103,6 +103,8 @@ pub struct Scene<'a> {
     /// The part of the plane to show. By default it is the timeline's extent, or the surroundings
     /// of a spread that covers little of it.
     pub window: Option<Window>,
+    /// The most threads on which to read the timeline.
+    pub threads: usize,
 }
 
 impl Default for Scene<'_> {
@@ -129,6 +131,7 @@ impl Default for Scene<'_> {
             to_xy: None,
             to_lonlat: None,
             window: None,
+            threads: 1,
         }
     }
 }

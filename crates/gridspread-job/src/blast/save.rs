@@ -119,6 +119,7 @@ impl BlastRun {
             marker_names: ["walker", "refuge"],
             routes: route.iter().map(|route| route.cells().map(position).collect()).collect(),
             parent: Some(Box::new(move |at| chains.parent(at))),
+            threads: self.threads,
             ..views::on_map(self.map.georef.as_ref())
         })
     }

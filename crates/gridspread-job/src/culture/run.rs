@@ -170,6 +170,7 @@ impl CultureRun {
             writes_cause: true,
             parent: Some(Box::new(|position| self.timeline.parent(position))),
             window: self.window,
+            threads: self.threads,
             ..views::on_map(self.georef.as_ref())
         }
     }

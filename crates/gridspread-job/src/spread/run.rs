@@ -154,6 +154,7 @@ pub(crate) fn scene<'r>(
         sources: markers(&site.sources),
         levels: options.levels.clone(),
         parent: views::parents(run.timeline()),
+        threads: site.threads,
         ..views::on_map(site.map.georef.as_ref())
     }
 }

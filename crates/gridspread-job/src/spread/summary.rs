@@ -79,15 +79,15 @@ pub(super) fn reach(field: &impl ArrivalField, threads: usize) -> Result<(usize,
     let buffer = || vec![f64::INFINITY; cols.next_multiple_of(LANES)];
     let of_row = |times: &mut Vec<f64>, row| {
         field.read_arrivals((row, 0), &mut times[..cols]);
-        let (mut reached, mut latest) = ([0; LANES], [0.0; LANES]);
+        let reached = times.iter().filter(|&&time| time < f64::INFINITY).count();
+        let mut latest = [0.0; LANES];
         for run in times.as_chunks::<LANES>().0 {
-            for (lane, &time) in run.iter().enumerate() {
-                reached[lane] += usize::from(time < f64::INFINITY);
+            for (latest, &time) in latest.iter_mut().zip(run) {
                 let time = if time < f64::INFINITY { time } else { 0.0 };
-                latest[lane] = if time > latest[lane] { time } else { latest[lane] };
+                *latest = if time > *latest { time } else { *latest };
             }
         }
-        reached.into_iter().zip(latest).fold((0, 0.0), merge)
+        (reached, latest.into_iter().fold(0.0, f64::max))
     };
     if rows * cols < WORTH_THREADS {
         let mut times = buffer();

@@ -266,6 +266,7 @@ impl Setting<'_> {
             value_name: "fuel model".into(),
             barrier_name: "unburnable",
             elevation: self.elevation.as_ref().map(Values::view),
+            threads: self.site.threads,
             ..views::on_map(self.site.map.georef.as_ref())
         }
     }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::Fire;
 use super::rule::Burn;
 use crate::engine::{Field, Ground, Lineage};
+use crate::vector::{self, vectorised};
 use crate::{ArrivalField, Cell, Grid, Neighbours, Position, Spell, Timeline, Window};
 
 /// When each cell of a [`Fire`] ignites and burns out, in minutes, and which ignition reached it.
@@ -58,7 +59,11 @@ impl ArrivalField for FireTimeline<'_> {
     }
 
     fn read_arrivals(&self, first: Cell, out: &mut [f64]) {
-        self.field.read(first, out);
+        vectorised!(vector::detect(), _simd => self.field.read(first, out));
+    }
+
+    fn arrival(&self, cell: Cell) -> f64 {
+        self.field.time(cell)
     }
 
     fn stored_arrivals(&self) -> Option<&[f64]> {
