@@ -163,6 +163,22 @@ def test_zarr_to_zarr(client, tmp_path):
         result.save(tmp_path / "costs.zarr")
 
 
+def test_a_save_that_fails_leaves_no_store(tmp_path):
+    broken = tmp_path / "broken"
+
+    def read(block):
+        if broken.exists():
+            raise OSError("the disk has gone")
+        return block
+
+    costs = da.ones((20, 20), chunks=10).map_blocks(read)
+    result = gs.cost_distance(costs, (0, 0))
+    broken.touch()
+    with pytest.raises(OSError, match="has gone"):
+        result.save(tmp_path / "arrival.zarr")
+    assert list(tmp_path.iterdir()) == [broken]
+
+
 def test_faults(client):
     costs = np.ones((20, 20))
     result = gs.cost_distance(da.from_array(costs, 10), (0, 0))

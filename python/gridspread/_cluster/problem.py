@@ -53,6 +53,11 @@ class Problem:
     def _delayed(self) -> list[Any]:
         return [layer.to_delayed() for layer in self.layers]
 
+    @property
+    def chunk_bytes(self) -> int:
+        """The size of the largest chunk, with all its layers."""
+        return sum(int(np.prod(it.chunksize)) * it.dtype.itemsize for it in self.layers)
+
     def read(self, chunk: Chunk) -> list[Any]:
         """Each layer's part of a chunk, yet to be read."""
         return [blocks[chunk] for blocks in self._delayed]

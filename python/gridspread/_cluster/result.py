@@ -1,6 +1,7 @@
 """Results whose arrays are chunked, and are computed only when they are wanted."""
 
 import os
+import shutil
 import time
 import uuid
 from functools import cached_property, partial
@@ -127,6 +128,19 @@ def _zarr_path(path: Path) -> str:
 
 
 def _to_zarr(path: str, layer: Layer) -> None:
+    """A local store takes its name only when it is whole: a missing chunk would read as zeros."""
+    if "://" in path:
+        return _write_zarr(path, layer)
+    folder, name = os.path.split(os.path.abspath(path))
+    draft = os.path.join(folder, f".{uuid.uuid4().hex}-{name}")
+    try:
+        _write_zarr(draft, layer)
+        return os.rename(draft, path)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _write_zarr(path: str, layer: Layer) -> None:
     # Zarr's chunks are all of one size.
     if isinstance(layer, da.Array):
         layer.rechunk(layer.chunksize).to_zarr(path)

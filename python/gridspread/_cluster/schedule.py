@@ -16,6 +16,8 @@ from .tasks import UNKNOWN, Array, Seeds
 
 #: Each chunk that is being solved has a thread here that waits for it.
 _MOST_AT_ONCE = 512
+#: For each thread, how much Dask may hold of chunks that were read for their margins.
+_SPARE_BYTES = 160_000_000
 
 
 def current_client() -> Any:
@@ -74,6 +76,9 @@ class _Schedule:
         self.running: dict[Future[Array], Chunk] = {}
         #: The margins of the chunks around the front, which Dask holds.
         self.edges: dict[Chunk, Any] = {}
+        #: Some of those chunks whole, until their first solve, which then need not read them.
+        self.spare: dict[Chunk, Any] = {}
+        self.most_spare = slots(self.client) * _SPARE_BYTES // self.problem.chunk_bytes
 
     def run(self) -> None:
         threads = ThreadPoolExecutor(_MOST_AT_ONCE)
@@ -88,6 +93,7 @@ class _Schedule:
                     self._absorb(self.running.pop(future), future.result())
                 wanted = self._around(*self.waiting, *self.running.values())
                 self.edges = {chunk: self.edges[chunk] for chunk in self.edges.keys() & wanted}
+                self.spare = {chunk: self.spare[chunk] for chunk in self.spare.keys() & wanted}
         finally:
             # Ctrl-C must not wait for a cluster that has stalled.
             threads.shutdown(wait=False)
@@ -109,11 +115,7 @@ class _Schedule:
     def _visit(self, chunk: Chunk) -> Any:
         """A task that gives the values on the lines of a chunk's window, and then on its rim."""
         problem, layout, around = self.problem, self.layout, self._around(chunk)
-        unread = sorted(around - self.edges.keys())
-        cut = dask.delayed(partial(tasks.edges_of, layout.margin))
-        held = dask.persist(*(cut(*problem.read(near)) for near in unread), scheduler=self.client)
-        self.edges.update(zip(unread, held, strict=True))
-
+        self._read_edges(sorted(around - self.edges.keys()))
         window = layout.window(chunk)
         lines = layout.lines(window)
         visit = tasks.Visit(
@@ -126,7 +128,16 @@ class _Schedule:
         )
         self.border.visits += 1
         edges = [self.edges[near] for near in around]
-        return dask.delayed(partial(visit.run, list(around)))(edges, *problem.read(chunk))
+        layers = self.spare.pop(chunk, None) or problem.read(chunk)
+        return dask.delayed(partial(visit.run, list(around)))(edges, *layers)
+
+    def _read_edges(self, chunks: list[Chunk]) -> None:
+        cut = dask.delayed(partial(tasks.edges_of, self.layout.margin))
+        layers = [self.problem.read(chunk) for chunk in chunks]
+        kept = layers[: self.most_spare - len(self.spare)]
+        edges, kept = dask.persist([cut(*own) for own in layers], kept, scheduler=self.client)
+        self.edges.update(zip(chunks, edges, strict=True))
+        self.spare.update(zip(chunks, kept, strict=False))
 
     def _absorb(self, chunk: Chunk, found: Array) -> None:
         best, places = self.border.best, self.layout.lines(self.layout.window(chunk)).slots
