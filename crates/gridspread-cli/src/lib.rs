@@ -104,6 +104,14 @@ fn manual(name: Option<&str>, console: &mut Console) -> Result<()> {
     Ok(clap_mangen::Man::new(page).render(console)?)
 }
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/blast.md")]
+#[doc = include_str!("../../../docs/cost.md")]
+#[doc = include_str!("../../../docs/culture.md")]
+#[doc = include_str!("../../../docs/fire.md")]
+#[doc = include_str!("../../../docs/wildfire.md")]
+struct TheManualsRustExamples;
+
 #[cfg(test)]
 mod tests {
     use super::*;
