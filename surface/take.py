@@ -58,7 +58,7 @@ def rust() -> Iterator[str]:
     items = run(*lister.split(), "target/api/doc/gridspread.json")
     implied = re.compile(
         r"::(Freeze|\w*Unpin|\w*UnwindSafe|StructuralPartialEq) for"
-        r"|::(clone|cmp|default|eq|fmt|from|hash|partial_cmp|source)\("
+        r"|::(clone|cmp|default|eq|fmt|from|hash|partial_cmp|source)[(<]"
     )
     for item in items.splitlines():
         if not implied.search(item):

@@ -109,7 +109,7 @@ class CostResult(SpreadResult[_core.Cost]):
         self._checked.save_backlink({"path": path})
 
     def save_corridor(self, path: Path, *, dtype: Dtype = "float64") -> None:
-        """Writes `corridor` as a raster."""
+        """Writes `corridor` as a raster or a `.png`."""
         self._checked.save_corridor({"path": path, "dtype": dtype})
 
     def save_paths(self, path: Path) -> None:

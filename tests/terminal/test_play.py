@@ -59,9 +59,9 @@ def play(program, binary, tmp_path):
     with tempfile.TemporaryDirectory() as folder:
         terminal = Terminal(tmux, f"{folder}/tmux", tmp_path)
 
-        def start(args, field=FIELD, environment="NO_COLOR=1", size=(80, 24)):
+        def start(args, field=FIELD, environment="NO_COLOR=1", size=(80, 24), how="--play"):
             (tmp_path / "field.txt").write_text(field)
-            terminal.start(f"env {environment} {shlex.quote(str(binary))} {args} --play", size)
+            terminal.start(f"env {environment} {shlex.quote(str(binary))} {args} {how}", size)
             return terminal
 
         yield start
@@ -94,6 +94,12 @@ def test_plays_to_the_end_from_standard_input_and_pauses(play):
 def test_burning_cells_are_orange(play, setting, code):
     terminal = play("fire field.txt --at 0", environment=f"NO_COLOR= COLORTERM={setting}")
     assert code in "".join(terminal.wait_for("quit", "-e")[2:5])
+
+
+def test_a_large_state_is_summarised_on_a_terminal_and_printed_to_a_pipe(play, gridspread):
+    terminal = play("fire field.txt --at 1", ("1" * 200 + "\n") * 100, how="")
+    terminal.wait_for("At minute 1: 19997 unburnt, 2 burning, 1 burned")
+    assert len(gridspread("fire", "field.txt", "--at", 1).split()) == 100
 
 
 def test_a_large_grid_fits_the_window_as_it_changes(play):

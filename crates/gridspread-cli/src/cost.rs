@@ -125,7 +125,7 @@ struct FileFlags {
     #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
     matrix: Option<PathBuf>,
 
-    /// Write a raster of the extra cost of passing each cell, from the sources to the targets
+    /// Write a raster or .png of the extra cost of passing each cell, from the sources to the targets
     #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
     corridor: Option<PathBuf>,
 

@@ -1,6 +1,6 @@
 //! What `fire` and `cost` have in common.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use gridspread::Monitor;
@@ -54,10 +54,11 @@ pub fn check(show: &Show<f64>, options: &SaveOptions, job: &SpreadJob) -> Result
 
 /// Whether to [`show`] states in place of the summary.
 ///
-/// When `--at` chooses the moment for a picture of a large raster, nobody wants it as text too.
+/// Nobody wants a large raster as text on a terminal, or when `--at` is there for a picture.
 pub fn wants_states(show: &Show<f64>, output: &[PathBuf], (rows, cols): (usize, usize)) -> bool {
-    let is_drawn = rows * cols > READABLE_CELLS && output.iter().any(|path| views::is_view(path));
-    show.steps || show.play || (show.at.is_some() && !is_drawn)
+    let is_drawn = output.iter().any(|path| views::is_view(path));
+    let is_unwanted = rows * cols > READABLE_CELLS && (is_drawn || io::stdout().is_terminal());
+    show.steps || show.play || (show.at.is_some() && !is_unwanted)
 }
 
 /// Plays the run, or prints one state or all of them. `clock` heads each of the steps.

@@ -44,6 +44,11 @@ impl Error {
         Self::Input(message.to_string())
     }
 
+    /// The lack of memory to solve the input that is called `name`.
+    pub fn memory(name: &str, cause: gridspread::OutOfMemory) -> Self {
+        Self::Os { message: format!("{name}: {cause}"), kind: io::ErrorKind::OutOfMemory }
+    }
+
     /// The operating system's refusal to read or write `path`.
     pub fn os(path: &Path, cause: &io::Error) -> Self {
         Self::Os { message: format!("{}: {cause}", path.display()), kind: cause.kind() }

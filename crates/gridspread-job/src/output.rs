@@ -10,6 +10,8 @@ use crate::{Error, Result};
 pub const RASTERS: &[&str] = &["tif", "tiff", "asc", "npy", "csv"];
 /// The extensions of the picture, the animation and the web page.
 pub const VIEWS: &[&str] = &["png", "gif", "html", "htm"];
+/// What a map of one quantity can be written as.
+pub const MAPS: &[&[&str]] = &[RASTERS, &["png"]];
 /// The extensions of GeoJSON.
 pub const FEATURES: &[&str] = &["geojson", "json"];
 /// The extension of a table.

@@ -1,6 +1,6 @@
 //! Why a fire or a cost surface cannot be solved.
 
-use crate::{Cancelled, Cell, GridError};
+use crate::{Cancelled, Cell, GridError, OutOfMemory};
 
 /// Why a [`Fire`](crate::fire::Fire) or a [`Cost`](crate::cost::Cost) cannot be solved.
 ///
@@ -41,6 +41,8 @@ pub enum SolveError {
     SourceOnBarrier { number: usize, cell: Cell },
     #[error("target {number} at {cell:?} is off the grid")]
     TargetOffGrid { number: usize, cell: Cell },
+    #[error(transparent)]
+    OutOfMemory(#[from] OutOfMemory),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }

@@ -48,6 +48,7 @@ mod vector;
 pub use arrival::ArrivalField;
 pub use error::SolveError;
 pub use grid::{Cell, Grid, GridError};
+pub use memory::OutOfMemory;
 pub use monitor::{Cancelled, Monitor};
 pub use source::{Neighbours, Source};
 pub use timeline::{Phase, Position, Spell, Time, Timeline, Window};

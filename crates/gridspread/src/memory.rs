@@ -2,6 +2,19 @@
 
 pub const CACHE_LINE: usize = 64;
 
+/// The system refused the memory that a result needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is not enough memory: the solve needs {} MB more", bytes.div_ceil(1_000_000))]
+#[non_exhaustive]
+pub struct OutOfMemory {
+    /// The size of the buffer that was refused.
+    pub bytes: usize,
+}
+
+fn refusal<T>(count: usize) -> OutOfMemory {
+    OutOfMemory { bytes: count.saturating_mul(size_of::<T>()) }
+}
+
 /// `count` zeros that take no memory until they are written.
 pub fn zeroed<T: Default + Clone>(count: usize) -> Vec<T> {
     let mut buffer = vec![T::default(); count];
@@ -9,11 +22,20 @@ pub fn zeroed<T: Default + Clone>(count: usize) -> Vec<T> {
     buffer
 }
 
+/// As [`zeroed`], for a buffer so much larger than the input that it may not fit.
+pub fn try_zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>, OutOfMemory> {
+    let mut buffer =
+        bytemuck::allocation::try_zeroed_vec(count).map_err(|()| refusal::<T>(count))?;
+    prefer_huge_pages(&mut buffer);
+    Ok(buffer)
+}
+
 /// An empty vector with room for `count` items.
-pub fn with_room<T>(count: usize) -> Vec<T> {
-    let mut buffer = Vec::with_capacity(count);
+pub fn with_room<T>(count: usize) -> Result<Vec<T>, OutOfMemory> {
+    let mut buffer = Vec::new();
+    buffer.try_reserve_exact(count).map_err(|_| refusal::<T>(count))?;
     prefer_huge_pages(buffer.spare_capacity_mut());
-    buffer
+    Ok(buffer)
 }
 
 /// One fault for 2 MB in place of 512: the first touch of 8 bytes falls from about 7 ns to 1 ns.

@@ -72,6 +72,30 @@ fn a_full_standard_output_is_an_error() {
     assert_says(&ran.fails(1), &["standard output", "No space"]);
 }
 
+/// Runs the command in a shell that has first set some `limits`.
+#[cfg(unix)]
+fn limited(sandbox: &Sandbox, limits: &str, line: &str) -> Ran {
+    let script = format!("{limits}; exec \"$0\" {line}");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_gridspread")]).current_dir(sandbox.path(""));
+    shell.output().unwrap().into()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_result_too_large_for_memory_is_an_error() {
+    let header = "{'descr': '|u1', 'fortran_order': False, 'shape': (8000, 8000), }";
+    let mut npy = [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes()].concat();
+    npy.extend(vec![1; 8000 * 8000]);
+    let sandbox = Sandbox::new();
+    sandbox.write("wide.npy", npy);
+    for model in ["cost", "wildfire --cell-size 30 --moisture 6,7,8,60,90 --until 5"] {
+        let line = format!("{model} wide.npy --from 0,0 --threads 1");
+        let ran = limited(&sandbox, "ulimit -v 450000", &line);
+        assert_says(&ran.fails(1), &["wide.npy: there is not enough memory"]);
+    }
+}
+
 /// A limit on the size of files makes writes fail part way, as a full disk does.
 #[cfg(unix)]
 #[test]
@@ -79,10 +103,9 @@ fn a_write_that_fails_leaves_the_old_file() {
     let sandbox = large_field(200);
     for name in ["old.npy", "old.tif", "old.csv", "old.html"] {
         sandbox.write(name, "precious");
-        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" fire grid.txt -o {name}");
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_gridspread")]).current_dir(sandbox.path(""));
-        assert_says(&Ran::from(shell.output().unwrap()).fails(1), &[name]);
+        let ran =
+            limited(&sandbox, "trap '' XFSZ; ulimit -f 1", &format!("fire grid.txt -o {name}"));
+        assert_says(&ran.fails(1), &[name]);
         assert_eq!(sandbox.read(name), "precious");
     }
     assert_eq!(sandbox.files().len(), 5);

@@ -128,6 +128,14 @@ fn the_corridor_is_the_extra_cost_of_passing_each_cell() {
 }
 
 #[test]
+fn a_corridor_has_a_picture_of_its_own() {
+    let sandbox = with_grid("1 1 1/1 1 1");
+    sandbox.run("cost grid.txt --from 0,0 --to 0,2 --corridor corridor.png -o cost.png").ok();
+    assert!(sandbox.bytes("corridor.png").starts_with(b"\x89PNG"));
+    assert_ne!(sandbox.bytes("corridor.png"), sandbox.bytes("cost.png"));
+}
+
+#[test]
 fn a_walkers_corridor_follows_the_direction_of_travel() {
     let line = "cost grid.txt --from 0,0 --to 0,2 --walk naismith --cell-size 100";
     for flags in ["--corridor", "--toward --corridor"] {

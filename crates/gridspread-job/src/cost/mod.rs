@@ -24,7 +24,7 @@ pub use tally::{Counts, Group, Tally};
 pub use terrain::{LengthUnit, Terrain, parse_speed, parse_walk};
 
 use crate::map::places::{Places, Role};
-use crate::output::{FEATURES, RASTERS, TABLES};
+use crate::output::{FEATURES, MAPS, RASTERS, TABLES};
 use crate::spread::{Opened, SpreadJob, Wanted, wanted};
 use crate::{Error, Input, Result, threads};
 
@@ -69,7 +69,7 @@ impl CostFiles {
                 ("--backlink", &self.backlink, &[RASTERS]),
                 ("--paths", &self.paths, &[FEATURES]),
                 ("--matrix", &self.matrix, &[TABLES]),
-                ("--corridor", &self.corridor, &[RASTERS]),
+                ("--corridor", &self.corridor, MAPS),
                 ("--table", &self.table, &[TABLES]),
             ],
         )

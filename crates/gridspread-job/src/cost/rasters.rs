@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use gridspread::cost::CostTimeline;
-use gridspread::{ArrivalField, Cell, Monitor, Neighbours, Source};
+use gridspread::{ArrivalField, Cell, Grid, Monitor, Neighbours, Source};
 use gridspread_io::CellType;
 
 use super::{CostRun, NO_KNIGHTS, needs_targets};
-use crate::map::save::{self, Dtype};
-use crate::output::RASTERS;
+use crate::map::save::{self, Dtype, SaveOptions};
+use crate::output::{MAPS, RASTERS};
+use crate::spread::SpreadRun;
+use crate::views::{self, Scene};
 use crate::{Error, Result};
 
 /// ArcGIS's code for the step to each neighbour, as seen with north up.
@@ -89,11 +91,30 @@ impl CostRun<'_> {
         Ok(corridor)
     }
 
-    /// Writes a raster of [`CostRun::corridor`].
+    /// Writes a raster or a picture of [`CostRun::corridor`].
     pub fn save_corridor(&self, path: &Path, dtype: Dtype, monitor: Monitor) -> Result<()> {
         let corridor = self.corridor(monitor)?;
-        self.site.write("--corridor", path, &[RASTERS], || {
+        if views::is_view(path) {
+            self.site.outputs.check("--corridor", path, MAPS)?;
+            return self.draw_corridor(&corridor, path, monitor);
+        }
+        self.site.write("--corridor", path, MAPS, || {
             save::raster(path, &self.site.map, dtype, |row, out| corridor.read_row(row, out))
         })
+    }
+
+    fn draw_corridor(&self, corridor: &Corridor, path: &Path, monitor: Monitor) -> Result<()> {
+        let (rows, cols) = self.site.map.shape;
+        let mut extra = Grid::filled(rows, cols, 0.0);
+        for (row, out) in extra.as_mut_slice().chunks_mut(cols).enumerate() {
+            corridor.read_row(row, out);
+        }
+        let scene = Scene {
+            title: format!("Corridor on {}", self.site.map.short_name()),
+            quantity: "Extra cost".into(),
+            ..self.scene(&SaveOptions::default(), monitor)?
+        };
+        let layer = views::Layer::new(extra.into(), &["on no route", "on a route"]);
+        views::save(&layer, &scene, None, path, monitor)
     }
 }

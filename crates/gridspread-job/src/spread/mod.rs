@@ -163,6 +163,7 @@ impl Site {
         let name = &self.map.name;
         match error {
             SolveError::Cancelled(_) => Error::Cancelled,
+            SolveError::OutOfMemory(cause) => Error::memory(name, cause),
             SolveError::Negative { cell: (row, col), value } => {
                 let message = format!("row {row}, column {col} is negative ({value:?}); {advice}");
                 match self.notation.error_at((row, col), &message) {

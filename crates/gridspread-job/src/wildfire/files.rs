@@ -6,13 +6,11 @@ use gridspread::{Cell, Grid, Monitor};
 
 use super::Setting;
 use crate::map::save::{self, Dtype};
-use crate::output::{RASTERS, TABLES};
+use crate::output::{MAPS, RASTERS, TABLES};
 use crate::spread::{Wanted, wanted};
 use crate::views::{self, Look, Scene};
 use crate::{Error, Result};
 
-/// What a map of one quantity can be written as.
-const MAPS: &[&[&str]] = &[RASTERS, &["png"]];
 pub(super) const RUNS: &[&[&str]] = &[&["runs"]];
 
 /// The files that a run's `save_files` writes. They are checked before any work.

@@ -67,6 +67,7 @@ impl<'a> WildfireJob<'a> {
 fn explain(error: WildfireError, name: &str) -> Error {
     match error {
         WildfireError::Cancelled(_) => Error::Cancelled,
+        WildfireError::OutOfMemory(cause) => Error::memory(name, cause),
         WildfireError::UnknownFuel { .. } => {
             Error::input(format!("{name}: {error}; `--fuel-models` adds custom ones"))
         }

@@ -100,6 +100,10 @@ impl fmt::Display for WildfireSummary {
         let edge = if self.fires_at_edge > 0 { "yes, so the fire would be larger" } else { "no" };
         writeln!(f, "Reached the landscape's edge: {edge}")?;
         write_crown_share(f, self.crown_share)?;
+        if self.at < self.end {
+            let (at, burning, burned) = (rounded(self.at), self.burning, self.burned);
+            writeln!(f, "At minute {at}: {burning} burning, {burned} burned")?;
+        }
         let areas = &self.area_over_time;
         let step = areas.len().div_ceil(MAX_ROWS);
         let shown =

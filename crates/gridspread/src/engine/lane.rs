@@ -8,7 +8,9 @@ use super::TILE;
 use super::line::compare;
 
 /// A time as the whole grid stores it.
-pub trait Stamp: Copy + PartialOrd + Default + Debug + Send + Sync + 'static {
+pub trait Stamp:
+    bytemuck::Zeroable + Copy + PartialOrd + Default + Debug + Send + Sync + 'static
+{
     const NEVER: Self;
 
     fn from_time(time: f64) -> Self;

@@ -27,7 +27,7 @@ mod untile;
 mod width;
 mod worker;
 
-use crate::{Cancelled, Monitor, memory};
+use crate::{Monitor, SolveError, memory};
 pub use field::{Field, Times};
 pub use ground::{Ground, Layer, Patch};
 pub use lane::Lane;
@@ -51,9 +51,9 @@ pub fn solve<T: Lane>(
     ground: &dyn Ground<T>,
     plan: &Plan,
     monitor: Monitor<'_>,
-) -> Result<Vec<T::Stored>, Cancelled> {
+) -> Result<Vec<T::Stored>, SolveError> {
     let tiling = Tiling::new(ground.shape());
-    let mut times = memory::zeroed(tiling.cells());
+    let mut times = memory::try_zeroed(tiling.cells())?;
     let tiles = Tiles::within(&mut times, tiling, plan.until);
     Scheduler::new(tiling).run(rule, ground, &tiles, plan, monitor, None)?;
     let touched = tiles.into_touched();

@@ -119,9 +119,9 @@ impl<'a> Fire<'a> {
         fuel: &dyn Ground<T>,
         monitor: Monitor<'_>,
     ) -> Result<Vec<T::Stored>, SolveError> {
-        Ok(match self.neighbours {
+        match self.neighbours {
             Neighbours::Four => engine::solve(&Burn::<4>, fuel, &self.plan, monitor),
             _ => engine::solve(&Burn::<8>, fuel, &self.plan, monitor),
-        }?)
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What can go wrong in setting up or growing a wildfire.
 
-use crate::{Cancelled, Cell};
+use crate::{Cancelled, Cell, OutOfMemory};
 
 /// Why a landscape, weather or fire was refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -97,6 +97,9 @@ pub enum WildfireError {
     /// Bytes are not those of a [`Tally`](super::Tally).
     #[error("not a tally of wildfire runs, or a damaged one")]
     DamagedTally,
+    /// The landscape does not fit in memory.
+    #[error(transparent)]
+    OutOfMemory(#[from] OutOfMemory),
     /// The monitor stopped the work.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),

@@ -153,7 +153,7 @@ impl<'a> Layers<'a> {
         self.check()?;
         let mut fuels = Fuels::new(self.custom.clone())?;
         let (rows, cols) = self.fuel.shape();
-        let mut sites = crate::memory::with_room(rows * cols);
+        let mut sites = crate::memory::with_room(rows * cols)?;
         let mut buffers = [(); 3].map(|()| vec![0.0; cols]);
         let angles = Angles::new(self.true_north);
         for row in 0..rows {
