@@ -1,11 +1,10 @@
-//! Text grids of numbers and of characters.
+//! Text grids of numbers.
 #![no_main]
 
-use gridspread_io::{read_board, read_text_grid};
+use gridspread_io::read_text_grid;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     gridspread_fuzz::with_text(bytes, |text| {
-        drop(read_board(&text, "EWB.#"));
         let Ok(raster) = read_text_grid(text) else { return };
         for row in 0..raster.values.rows() {
             let mut spelt = 0;

@@ -1,7 +1,7 @@
 //! Tables that give each class of a land-cover raster its cost or speed.
 
-use crate::table::{Column, Row};
-use crate::{Result, Table, Text};
+use crate::table::{Column, Row, Table};
+use crate::{Result, Text};
 
 const CLASS: [&str; 8] =
     ["class", "code", "classcode", "classid", "gridcode", "landcover", "value", "id"];

@@ -42,11 +42,11 @@ pub fn write_csv(
     header: &[impl AsRef<str>],
     rows: impl IntoIterator<Item = Vec<Field>>,
 ) -> Result<()> {
-    write_atomic(path, |output| csv_to(output, header, rows))
+    write_atomic(path, |output| write_rows(output, header, rows))
 }
 
-/// Writes CSV to a stream. The header may hold users' text too.
-pub fn csv_to(
+/// The header may hold users' text too.
+fn write_rows(
     output: impl Write,
     header: &[impl AsRef<str>],
     rows: impl IntoIterator<Item = Vec<Field>>,

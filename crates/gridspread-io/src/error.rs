@@ -33,12 +33,12 @@ pub enum Error {
 
 impl Error {
     /// A fault in the file as a whole.
-    pub fn invalid(file: &str, message: impl ToString) -> Self {
+    pub(crate) fn invalid(file: &str, message: impl ToString) -> Self {
         Self::Invalid { file: file.into(), line: None, column: None, message: message.to_string() }
     }
 
     /// A failure of the operating system.
-    pub fn os(file: &str, source: io::Error) -> Self {
+    pub(crate) fn os(file: &str, source: io::Error) -> Self {
         Self::Os { file: file.into(), source }
     }
 }

@@ -8,13 +8,11 @@ use gridspread::Values;
 
 use crate::error::quoted;
 use crate::fields::Separator;
-use crate::limits::check_claim;
+use crate::limits::{check_claim, check_shape};
 use crate::narrow::Narrow;
 use crate::number::{Habits, is_missing, read_number};
-use crate::write::Rows;
-use crate::{
-    Crs, Georef, Input, Raster, Result, Text, Transform, check_shape, parse_number, write_atomic,
-};
+use crate::rows::Rows;
+use crate::{Crs, Georef, Input, Raster, Result, Text, Transform, parse_number, write_atomic};
 
 const KEYS: [&str; 10] = [
     "ncols",

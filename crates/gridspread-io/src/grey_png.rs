@@ -6,9 +6,9 @@ use gridspread::Values;
 use png::{ColorType, Transformations};
 
 use crate::georef::world_file;
-use crate::limits::{DEFLATE_RATIO, allocate, check_claim};
+use crate::limits::{DEFLATE_RATIO, allocate, check_claim, check_shape};
 use crate::narrow::Narrow;
-use crate::{Crs, Error, Georef, Input, Raster, Result, check_shape};
+use crate::{Crs, Error, Georef, Input, Raster, Result};
 
 pub(crate) fn read(input: Input) -> Result<Raster> {
     let (name, crs) = (input.name().to_owned(), Crs::beside(&input)?);

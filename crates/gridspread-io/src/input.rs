@@ -131,8 +131,13 @@ impl Input {
     }
 
     /// Its path, if it is a regular file.
-    pub fn path(&self) -> Option<&Path> {
+    pub(crate) fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    /// Its first few thousand bytes.
+    pub(crate) fn head(&self) -> &[u8] {
+        &self.head
     }
 
     /// What it holds, judged by its content.
@@ -141,7 +146,7 @@ impl Input {
     }
 
     /// The file beside it with the same stem and this extension, in either case.
-    pub fn sidecar(&self, extension: &str) -> Option<PathBuf> {
+    pub(crate) fn sidecar(&self, extension: &str) -> Option<PathBuf> {
         let path = self.path()?;
         [extension.to_owned(), extension.to_uppercase()]
             .into_iter()

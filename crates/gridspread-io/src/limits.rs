@@ -5,7 +5,7 @@ use std::io;
 use crate::{Error, Result};
 
 /// The most cells in one raster.
-pub const MAX_CELLS: usize = 4_000_000_000;
+const MAX_CELLS: usize = 4_000_000_000;
 
 /// The most bytes in a text file, or in anything that arrives through a pipe.
 pub(crate) const MAX_BYTES: u64 = 4 << 30;
@@ -26,7 +26,7 @@ pub(crate) const MAX_FLAT_BLOCK: u64 = 256 << 20;
 pub(crate) const DEFLATE_RATIO: u64 = 1032;
 
 /// The number of cells in a raster of this shape, unless that is none or more than [`MAX_CELLS`].
-pub fn check_shape(file: &str, rows: usize, cols: usize) -> Result<usize> {
+pub(crate) fn check_shape(file: &str, rows: usize, cols: usize) -> Result<usize> {
     match rows.checked_mul(cols) {
         Some(0) => Err(Error::invalid(file, "the grid has no cells")),
         Some(cells) if cells <= MAX_CELLS => Ok(cells),

@@ -2,7 +2,7 @@
 
 use gridspread::{Number, Values};
 
-use crate::limits::out_of_memory;
+use crate::limits::{check_shape, out_of_memory};
 use crate::{Error, Result};
 
 /// A type that keeps one of its values for a missing cell.
@@ -50,7 +50,7 @@ pub(crate) struct Narrow<'a> {
 
 impl<'a> Narrow<'a> {
     pub(crate) fn new(file: &'a str, shape: (usize, usize)) -> Result<Self> {
-        crate::check_shape(file, shape.0, shape.1)?;
+        check_shape(file, shape.0, shape.1)?;
         let mut narrow = Self { file, shape, cells: Cells::U8(Vec::new()) };
         narrow.cells = Cells::U8(narrow.widened::<u8, _>(&[])?);
         Ok(narrow)

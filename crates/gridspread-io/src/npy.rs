@@ -8,9 +8,9 @@ use half::f16;
 use ndarray_npy::npy::header::{Header, Layout};
 
 use crate::error::quoted;
-use crate::limits::{allocate, check_claim};
-use crate::write::{CellType, Rows};
-use crate::{Error, Input, Output, Result, check_shape};
+use crate::limits::{allocate, check_claim, check_shape};
+use crate::rows::{CellType, Rows};
+use crate::{Error, Input, Output, Result};
 
 /// NumPy itself refuses a longer header.
 const MAX_HEADER_BYTES: usize = 10_000;

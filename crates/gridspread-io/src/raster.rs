@@ -1,9 +1,8 @@
-//! A grid of numbers from a file of any format.
+//! A grid of numbers, as every reader gives it.
 
 use gridspread::Values;
 
-use crate::{Error, Format, Georef, Input, Notation, Result};
-use crate::{esri_ascii, geotiff, grey_png, npy, read_text_grid};
+use crate::{Error, Georef, Notation, Result};
 
 /// One band of a file.
 #[derive(Clone, Debug)]
@@ -42,32 +41,6 @@ impl Raster {
             ))
         });
         Self { georef, warnings: warning.into_iter().collect(), ..Self::new(values) }
-    }
-}
-
-/// Reads one band, numbered from 1. `None` is the first, with a warning if there are others.
-pub fn read_raster(input: Input, band: Option<usize>) -> Result<Raster> {
-    let format = input.format();
-    if format != Format::Tiff {
-        band_index(input.name(), band, 1)?;
-    }
-    match format {
-        Format::Tiff => geotiff::Reader::open(input)?.band(band),
-        Format::Png => grey_png::read(input),
-        Format::Npy => npy::read(input).map(Raster::new),
-        Format::EsriAscii => esri_ascii::read(input),
-        Format::Text => read_text_grid(input.text()?),
-        Format::GeoJson => {
-            Err(Error::invalid(input.name(), "this is GeoJSON, where a grid is needed"))
-        }
-    }
-}
-
-/// Reads every band.
-pub fn read_bands(input: Input) -> Result<Vec<Raster>> {
-    match input.format() {
-        Format::Tiff => geotiff::Reader::open(input)?.bands(),
-        _ => Ok(vec![read_raster(input, None)?]),
     }
 }
 

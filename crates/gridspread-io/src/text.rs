@@ -40,12 +40,12 @@ impl Text {
     }
 
     /// Each line with its number, from 1.
-    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
         (1..).zip(self.content.lines())
     }
 
     /// The content as JSON.
-    pub fn json<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
+    pub(crate) fn json<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
         serde_json::from_str(&self.content).map_err(|error| {
             let (line, column, message) = (error.line(), error.column(), error.to_string());
             let place = format!(" at line {line} column {column}");
@@ -59,12 +59,12 @@ impl Text {
     }
 
     /// A fault in the file as a whole.
-    pub fn error(&self, message: impl ToString) -> Error {
+    pub(crate) fn error(&self, message: impl ToString) -> Error {
         Error::invalid(&self.name, message)
     }
 
     /// A fault at the start of `part`, which is a slice of the content.
-    pub fn error_at(&self, part: &str, message: impl ToString) -> Error {
+    pub(crate) fn error_at(&self, part: &str, message: impl ToString) -> Error {
         let Some(before) = self.content.get(..self.range_of(part).start) else {
             return self.error(message);
         };

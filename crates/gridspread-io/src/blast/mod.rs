@@ -8,7 +8,8 @@ use gridspread::{Cell, Grid, Values};
 use serde::Deserialize;
 use serde::de::{self, Deserializer, IgnoredAny, Unexpected, Visitor};
 
-use crate::{Error, Text, quoted, read_board, read_text_grid};
+use crate::text_grid::read_board;
+use crate::{Error, Text, quoted, read_text_grid};
 
 const ALPHABET: &str = "EWBCI.#";
 const CODES: &str = "0 (empty), 1 (wall), 2 (crate), 3 (bomb) or 4 (item)";
@@ -107,13 +108,15 @@ fn is_object(text: &str) -> bool {
 }
 
 fn read_symbols(text: &Text) -> Result<Scenario, Error> {
-    let letters = read_board(text, ALPHABET)?;
+    let mut warnings = Vec::new();
+    let letters = read_board(text, ALPHABET, &mut warnings)?;
     let only =
         |used, unused| letters.as_slice().contains(&used) && !letters.as_slice().contains(&unused);
     let symbols = Symbols { dots: only(b'.', b'E'), hashes: only(b'#', b'W') };
     let squares: [Square; 256] =
         std::array::from_fn(|byte| Square::from_symbol(char::from(byte as u8)).unwrap_or_default());
-    Ok(Scenario::bare(letters.map(|&letter| squares[usize::from(letter)]), symbols))
+    let board = letters.map(|&letter| squares[usize::from(letter)]);
+    Ok(Scenario { warnings, ..Scenario::bare(board, symbols) })
 }
 
 /// `fault` is why the text is no board of symbols. It stands unless the text is plainly numbers.

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::error::quoted;
 use crate::limits::MAX_RECORDS;
-use crate::places::{ID, NAME, START, TIME};
+use crate::place::{ID, NAME, START, TIME};
 use crate::{Crs, Frame, Place, Places, Point, Shape, Text, parse_number};
 
 type Result<T> = std::result::Result<T, String>;

@@ -6,7 +6,7 @@ use crate::{Input, Result, Text};
 
 impl Crs {
     /// The CRS in the `.prj` beside a file, if there is one.
-    pub fn beside(input: &Input) -> Result<Option<Self>> {
+    pub(crate) fn beside(input: &Input) -> Result<Option<Self>> {
         let Some(path) = input.sidecar("prj") else { return Ok(None) };
         Ok(Self::from_prj(&Input::open(&path)?.text()?))
     }

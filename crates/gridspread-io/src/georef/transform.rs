@@ -1,7 +1,5 @@
 //! The affine map between a raster's cells and its coordinates.
 
-use gridspread::Cell;
-
 /// A place as (x, y), or as (longitude, latitude) in degrees.
 pub type Point = (f64, f64);
 
@@ -61,18 +59,6 @@ impl Transform {
         ((y * across.0 - x * across.1) / area, (x * down.1 - y * down.0) / area)
     }
 
-    /// The coordinates of a cell's centre.
-    pub fn centre(&self, (row, col): Cell) -> Point {
-        self.to_map(row as f64 + 0.5, col as f64 + 0.5)
-    }
-
-    /// The cell under a point, on a raster of this shape.
-    pub fn cell_at(&self, point: Point, (rows, cols): (usize, usize)) -> Option<Cell> {
-        let (row, col) = self.to_grid(point);
-        let inside = (0.0..rows as f64).contains(&row) && (0.0..cols as f64).contains(&col);
-        inside.then_some((row as usize, col as usize))
-    }
-
     /// A cell's (width, height), in the coordinates' unit.
     pub fn cell_size(&self) -> (f64, f64) {
         (self.across.0.hypot(self.across.1), self.down.0.hypot(self.down.1))
@@ -92,17 +78,17 @@ impl Transform {
     }
 
     /// Whether rows and columns leave the coordinates' axes.
-    pub fn is_rotated(&self) -> bool {
+    pub(crate) fn is_rotated(&self) -> bool {
         self.across.1 != 0.0 || self.down.0 != 0.0
     }
 
     /// Whether columns run east and rows south, as in most rasters.
-    pub fn is_north_up(&self) -> bool {
+    pub(crate) fn is_north_up(&self) -> bool {
         !self.is_rotated() && self.across.0 > 0.0 && self.down.1 < 0.0
     }
 
     /// Whether the cells are not rectangles.
-    pub fn is_sheared(&self) -> bool {
+    pub(crate) fn is_sheared(&self) -> bool {
         let (width, height) = self.cell_size();
         (self.across.0 * self.down.0 + self.across.1 * self.down.1).abs() > 1e-6 * width * height
     }

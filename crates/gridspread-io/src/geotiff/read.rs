@@ -9,9 +9,9 @@ use tiff_reader::{Ifd, OpenOptions, RasterLayout, TiffError, TiffFile};
 use super::blocks::Blocks;
 use super::tags::{self, Notes};
 use crate::georef::world_file;
-use crate::limits::{MAX_BANDS, allocate};
+use crate::limits::{MAX_BANDS, allocate, check_shape};
 use crate::raster::band_index;
-use crate::{Crs, Error, Georef, Input, Raster, Result, check_shape};
+use crate::{Crs, Error, Georef, Input, Raster, Result};
 
 /// About how many cells are decoded together, where the file's blocks allow so few.
 const SLAB_CELLS: usize = 1 << 16;

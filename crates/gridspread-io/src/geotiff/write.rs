@@ -6,7 +6,7 @@ use tiff_core::{Compression, Predictor, SampleFormat};
 use tiff_writer::{ImageBuilder, TiffWriter, WriteOptions};
 
 use super::{deflate, tags};
-use crate::write::Rows;
+use crate::rows::Rows;
 use crate::{CellType, Output};
 
 pub(crate) fn write(output: &mut Output, raster: &Rows) -> io::Result<()> {

@@ -17,8 +17,7 @@ pub(super) enum Layout {
 
 impl Layout {
     /// The layout of a grid whose cells are made of `alphabet`, with a warning for each guess.
-    pub(super) fn find(text: &Text, alphabet: &str) -> Result<(Self, Vec<String>)> {
-        let mut warnings = Vec::new();
+    pub(super) fn find(text: &Text, alphabet: &str, warnings: &mut Vec<String>) -> Result<Self> {
         let (rows, separator) = match brackets::find(text)? {
             Some(Lists::Cells(rows)) => {
                 let commas = rows.iter().any(|row| row.contains(','));
@@ -28,18 +27,15 @@ impl Layout {
                 let separator = find_separator(&rows);
                 (rows, separator)
             }
-            None => below_titles(text, alphabet, &mut warnings),
+            None => below_titles(text, alphabet, warnings),
         };
-        let layout = match separator.or_else(|| lone_column(text, &rows)) {
-            Some(separator) => {
-                Self::Separated(Separated::new(text, rows, separator, &mut warnings)?)
-            }
+        Ok(match separator.or_else(|| lone_column(text, &rows)) {
+            Some(separator) => Self::Separated(Separated::new(text, rows, separator, warnings)?),
             None => {
                 let rows = rows.into_iter().map(characters).filter(|row| !row.is_empty());
                 Self::Characters(rows.map(|row| text.range_of(row)).collect())
             }
-        };
-        Ok((layout, warnings))
+        })
     }
 }
 

@@ -2,81 +2,32 @@
 
 mod brackets;
 mod layout;
+mod notation;
 mod separated;
 
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use gridspread::{Cell, Grid, Values};
+use gridspread::{Grid, Values};
 
 use crate::error::quoted;
+use crate::limits::check_shape;
 use crate::narrow::{self, Narrow};
 use crate::number::{Habits, is_missing, read_number};
-use crate::{Error, Raster, Result, Text, check_shape};
+use crate::{Error, Result, Text};
 use layout::Layout;
-use separated::Separated;
+pub use notation::Notation;
+use notation::Spelling;
+use separated::{Separated, ragged};
 
 const DIGITS: &str = "0123456789#";
 
-/// How a grid's cells were written down.
-#[derive(Clone, Debug)]
-pub enum Notation {
-    /// A character a cell.
-    Characters,
-    /// Numbers with something between them.
-    Separated(Spelling),
-    /// Not typed by anyone: a raster file or an array.
-    Binary,
-}
-
-/// The text of a grid of separated numbers.
-#[derive(Clone, Debug)]
-pub struct Spelling {
+/// Reads a grid of numbers, with a warning for each guess.
+pub(crate) fn read_numbers(
     text: Text,
-    grid: Separated,
-}
-
-impl Notation {
-    /// What was typed between two cells.
-    pub fn separator(&self) -> &'static str {
-        match self {
-            Self::Characters => "",
-            Self::Separated(spelling) => spelling.grid.separator.as_str(),
-            Self::Binary => " ",
-        }
-    }
-
-    /// Calls `visit` with each column of the row and the cell as it was typed. Where nothing was
-    /// typed, a value has its shortest spelling and no-data is `#`.
-    pub fn spell_row(&self, values: &Values, row: usize, mut visit: impl FnMut(usize, &str)) {
-        if let Self::Separated(Spelling { text, grid }) = self {
-            return grid.row(text, row).enumerate().for_each(|(col, field)| visit(col, field));
-        }
-        let single = matches!(values.numbers(), gridspread::Numbers::F32(_));
-        let mut cells = vec![0.0; values.cols()];
-        values.read((row, 0), &mut cells);
-        for (col, value) in cells.into_iter().enumerate() {
-            let digit = value as usize;
-            match value {
-                _ if value.is_nan() => visit(col, "#"),
-                _ if digit < 10 && digit as f64 == value => visit(col, &DIGITS[digit..=digit]),
-                _ if single => visit(col, &(value as f32).to_string()),
-                _ => visit(col, &value.to_string()),
-            }
-        }
-    }
-
-    /// A fault at the line and column of a cell, where the text was kept.
-    pub fn error_at(&self, (row, col): Cell, message: impl ToString) -> Option<Error> {
-        let Self::Separated(Spelling { text, grid }) = self else { return None };
-        Some(text.error_at(grid.row(text, row).nth(col)?, message))
-    }
-}
-
-/// Reads a grid of numbers. `#`, an empty field, `NaN`, `NA` and `null` are no-data.
-pub fn read_text_grid(text: Text) -> Result<Raster> {
-    let (layout, warnings) = Layout::find(&text, DIGITS)?;
-    let (values, notation) = match layout {
+    warnings: &mut Vec<String>,
+) -> Result<(Values<'static>, Notation)> {
+    Ok(match Layout::find(&text, DIGITS, warnings)? {
         Layout::Characters(rows) => {
             let name = text.name().to_owned();
             let shape = check_characters(&text, &rows, "a digit or `#`", |byte| {
@@ -87,21 +38,24 @@ pub fn read_text_grid(text: Text) -> Result<Raster> {
             (narrow::values(&name, shape, cells)?, Notation::Characters)
         }
         Layout::Separated(grid) => {
-            (read_numbers(&text, &grid)?, Notation::Separated(Spelling { text, grid }))
+            (read_separated(&text, &grid)?, Notation::Separated(Spelling { text, grid }))
         }
-    };
-    Ok(Raster { notation, warnings, ..Raster::new(values) })
+    })
 }
 
 /// Reads a grid of the ASCII characters in `alphabet`. Lower case is read as upper case.
-pub fn read_board(text: &Text, alphabet: &str) -> Result<Grid<u8>> {
+pub(crate) fn read_board(
+    text: &Text,
+    alphabet: &str,
+    warnings: &mut Vec<String>,
+) -> Result<Grid<u8>> {
     let known: [bool; 256] = std::array::from_fn(|byte| {
         alphabet.as_bytes().contains(&(byte as u8).to_ascii_uppercase())
     });
     let letters: Vec<String> = alphabet.chars().map(String::from).collect();
     let expected = format!("one of {}", letters.join(" "));
     let mut cells = Vec::new();
-    let (rows, cols) = match Layout::find(text, alphabet)?.0 {
+    let (rows, cols) = match Layout::find(text, alphabet, warnings)? {
         Layout::Characters(rows) => {
             let shape = check_characters(text, &rows, &expected, |byte| known[usize::from(byte)])?;
             cells.reserve_exact(shape.0 * shape.1);
@@ -125,12 +79,6 @@ pub fn read_board(text: &Text, alphabet: &str) -> Result<Grid<u8>> {
 fn stray(text: &Text, found: &str, expected: &str) -> Error {
     let shown = if found.is_empty() { "an empty cell".into() } else { quoted(found) };
     text.error_at(found, format!("{shown} is not {expected}"))
-}
-
-/// The error for a row of the wrong length. `place` is its first extra cell, or its end.
-fn ragged(text: &Text, place: &str, found: usize, expected: usize) -> Error {
-    let cells = if found == 1 { "cell" } else { "cells" };
-    text.error_at(place, format!("this row has {found} {cells}, but the first row has {expected}"))
 }
 
 /// The shape of rows of characters, if they make a rectangle and all are `known`.
@@ -168,7 +116,7 @@ fn compact(mut bytes: Vec<u8>, rows: &[Range<usize>], value: impl Fn(u8) -> u8) 
     bytes
 }
 
-fn read_numbers(text: &Text, grid: &Separated) -> Result<Values<'static>> {
+fn read_separated(text: &Text, grid: &Separated) -> Result<Values<'static>> {
     let surveyed = OnceCell::new();
     let habits = || {
         let habits = *surveyed.get_or_init(|| Habits::of(grid.fields(text)));

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::ragged;
 use crate::fields::Separator;
-use crate::{Result, Text, check_shape};
+use crate::limits::check_shape;
+use crate::{Error, Result, Text};
 
 #[derive(Clone, Debug)]
 pub(super) struct Separated {
@@ -115,4 +115,10 @@ fn check_lengths(text: &Text, rows: &[(&str, Filled)], separator: Separator) -> 
             expected,
         ))
     })
+}
+
+/// The error for a row of the wrong length. `place` is its first extra cell, or its end.
+pub(super) fn ragged(text: &Text, place: &str, found: usize, expected: usize) -> Error {
+    let cells = if found == 1 { "cell" } else { "cells" };
+    text.error_at(place, format!("this row has {found} {cells}, but the first row has {expected}"))
 }

@@ -2,10 +2,11 @@
 
 use gridspread::wildfire::FuelModel;
 
-use super::measure::{Measure, Quantity, Unit, read_table, squeezed, whole};
-use crate::{Column, Result, Row, Table, Text, quoted};
+use super::measure::{FOOT, Measure, Quantity, Unit, read_table, whole};
+use crate::names::squeezed;
+use crate::table::{Column, Row, Table};
+use crate::{Result, Text, quoted};
 
-const FOOT: f64 = 0.3048;
 const KG_PER_M2: f64 = FOOT * FOOT / 0.453_592_37;
 
 const LOAD: &[Unit] = &[

@@ -1,30 +1,22 @@
 //! FARSITE's landscape file: a header, then the Int16 bands of each cell in turn.
 
-use std::io::{Read, Seek};
+use std::io::Read;
 
 use gridspread::wildfire::SlopeUnit;
 use gridspread::{Grid, Values};
 
-use super::LandscapeLayers;
-use crate::input::Source;
-use crate::limits::{allocate, check_claim};
-use crate::{Crs, Error, Georef, Input, Result, Transform, check_shape};
+use super::layers::LandscapeLayers;
+use super::measure::FOOT;
+use crate::limits::{allocate, check_claim, check_shape};
+use crate::{Crs, Error, Georef, Input, Result, Transform};
 
 const HEADER_BYTES: usize = 7316;
 const NO_DATA: i16 = -9999;
-const FOOT: f64 = 0.3048;
 
-pub(super) fn is_lcp(input: &mut Input) -> Result<bool> {
+pub(super) fn is_lcp(input: &Input) -> bool {
     // Every one opens with two flags that are 20 or 21.
-    let mut flags = [0; 8];
-    let has_flags = input.source.read_exact(&mut flags).is_ok()
-        && matches!(flags, [20 | 21, 0, 0, 0, 20 | 21, 0, 0, 0]);
-    match &mut input.source {
-        Source::File(file) => file.rewind(),
-        Source::Memory(bytes) => bytes.rewind(),
-    }
-    .map_err(|error| Error::os(input.name(), error))?;
-    Ok(has_flags || input.name().to_lowercase().ends_with(".lcp"))
+    matches!(input.head(), [20 | 21, 0, 0, 0, 20 | 21, 0, 0, 0, ..])
+        || input.name().to_lowercase().ends_with(".lcp")
 }
 
 struct Header {
@@ -62,7 +54,7 @@ impl Header {
 }
 
 /// Reads a `.lcp`, with its CRS from the `.prj` beside it.
-pub fn read_lcp(mut input: Input) -> Result<LandscapeLayers<'static>> {
+pub(super) fn read_lcp(mut input: Input) -> Result<LandscapeLayers<'static>> {
     let mut header = Header { file: input.name().into(), bytes: [0; HEADER_BYTES] };
     if input.size < HEADER_BYTES as u64 {
         return Err(Error::invalid(&header.file, "the file is shorter than a .lcp header"));

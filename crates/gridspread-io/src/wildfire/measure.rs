@@ -1,15 +1,15 @@
 //! Columns whose header carries a unit, as `speed_mph` and `Speed (km/h)` do.
 
-use crate::{Column, Result, Row, Table, Text, quoted};
+use crate::names::squeezed;
+use crate::table::{Column, Row, Table};
+use crate::{Result, Text, quoted};
+
+/// In metres.
+pub(super) const FOOT: f64 = 0.3048;
 
 /// A unit's spellings, of which messages show the first, and its size. An empty spelling lets the
 /// unit be left out.
 pub(super) type Unit = (&'static [&'static str], f64);
-
-/// Text without its case, spaces and punctuation.
-pub(super) fn squeezed(text: &str) -> String {
-    text.to_lowercase().replace('²', "2").chars().filter(|c| c.is_alphanumeric()).collect()
-}
 
 /// The size of the unit that `text` spells.
 pub(super) fn unit_size(units: &[Unit], text: &str) -> Option<f64> {

@@ -2,11 +2,16 @@
 
 mod fuel_models;
 mod landscape;
+mod layers;
 mod lcp;
 mod measure;
-mod weather;
+mod moisture;
+mod scenarios;
+mod wind;
 
 pub use fuel_models::read_fuel_models;
-pub use landscape::{LandscapeLayers, layer_files, read_landscape, read_layer_folder};
-pub use lcp::read_lcp;
-pub use weather::{Moistures, ScenarioRow, parse_wind, read_moistures, read_scenarios, read_winds};
+pub use landscape::{layer_files, read_landscape, read_layer_folder};
+pub use layers::LandscapeLayers;
+pub use moisture::{Moistures, read_moistures};
+pub use scenarios::{ScenarioRow, read_scenarios};
+pub use wind::{parse_wind, read_winds};

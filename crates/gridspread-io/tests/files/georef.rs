@@ -162,9 +162,9 @@ fn points_are_found_in_any_frame() {
 #[test]
 fn a_rotated_transform_is_inverted() {
     let transform = Transform::new([100.0, 3.0, 8.0, 200.0, 4.0, -6.0]).unwrap();
-    assert_eq!(transform.cell_at(transform.centre((2, 7)), (3, 8)), Some((2, 7)));
-    assert_eq!(transform.cell_at(transform.centre((3, 7)), (3, 8)), None);
-    assert_eq!((transform.cell_size(), transform.is_sheared()), ((5.0, 10.0), false));
+    let (row, col) = transform.to_grid(transform.to_map(2.5, 7.5));
+    assert_near(&[row, col], &[2.5, 7.5], 1e-9);
+    assert_eq!(transform.cell_size(), (5.0, 10.0));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use gridspread::Numbers;
-use gridspread_io::{Text, read_board, read_text_grid};
+use gridspread_io::blast::read_scenario;
+use gridspread_io::{Text, read_text_grid};
 
 use crate::support::{assert_has, cells, outcome, read_bytes};
 
@@ -126,7 +127,7 @@ fn cells_are_spelt_as_they_were_typed() {
 
 #[test]
 fn boards_come_in_the_same_notations() {
-    let board = |text: &str| read_board(&Text::new("f", text), "EWB.#");
+    let board = |text: &str| read_scenario(&Text::new("f", text));
     for text in [
         "EB\nW.",
         "eb\r\nw.",
@@ -136,10 +137,12 @@ fn boards_come_in_the_same_notations() {
         r#"{"board": ["EB", "W."]}"#,
         "Level one\nEB\nW.",
     ] {
-        assert_eq!(board(text).unwrap().as_slice(), b"EBW.", "{text:?}");
+        let read = board(text).unwrap();
+        assert_eq!(read.board, gridspread::blast::board(["EB", "WE"]).unwrap(), "{text:?}");
     }
-    assert_eq!(board("EE\nEX").unwrap_err().to_string(), "f:2:2: `X` is not one of E W B . #");
-    assert_eq!(board("E,EE").unwrap_err().to_string(), "f:1:3: `EE` is not one of E W B . #");
+    assert_has(&board("Level one\nEB").unwrap().warnings[0], "skipped the title");
+    assert_eq!(board("EE\nEX").unwrap_err().to_string(), "f:2:2: `X` is not one of E W B C I . #");
+    assert_eq!(board("E,EE").unwrap_err().to_string(), "f:1:3: `EE` is not one of E W B C I . #");
     assert_has(board("XYZ\nEEE").unwrap_err(), "f:1:1:");
 }
 

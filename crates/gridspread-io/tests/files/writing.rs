@@ -1,8 +1,8 @@
 use std::io::{self, Write};
 
 use gridspread_io::{
-    CellType, Crs, Field, Georef, Shape, Transform, check_writable, csv_to, read_places, same_file,
-    write_atomic, write_geojson, write_raster,
+    CellType, Crs, Field, Georef, Shape, Transform, check_writable, read_places, same_file,
+    write_atomic, write_csv, write_geojson, write_raster,
 };
 use serde_json::json;
 
@@ -152,13 +152,14 @@ fn writing_keeps_links_and_permissions() {
 
 #[test]
 fn users_text_stays_text_in_a_csv() {
-    let mut bytes = Vec::new();
+    let folder = Folder::new();
     let texts = ["=1+1", "@A1", "-2", "a,\"b\""].map(|text| Field::Text(text.into()));
     let numbers =
         [Field::Number(-0.5), Field::Number(f64::INFINITY), Field::Integer(1 << 70), Field::Empty];
-    csv_to(&mut bytes, &["+x", "b", "c", "d"], [texts.into(), numbers.into()]).unwrap();
+    write_csv(&folder.path("a.csv"), &["+x", "b", "c", "d"], [texts.into(), numbers.into()])
+        .unwrap();
     let expected = "'+x,b,c,d\n'=1+1,'@A1,-2,\"a,\"\"b\"\"\"\n-0.5,,1180591620717411303424,\n";
-    assert_eq!(String::from_utf8(bytes).unwrap(), expected);
+    assert_eq!(folder.text("a.csv"), expected);
 }
 
 #[test]

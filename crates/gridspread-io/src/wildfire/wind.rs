@@ -1,11 +1,11 @@
-//! Moistures (`.fms`), winds by period (a table or `.wxs`) and scenarios.
+//! Winds: as a flag gives one, and by period in a table or a `.wxs`.
 
-use std::collections::BTreeMap;
+use gridspread::wildfire::Wind;
 
-use gridspread::wildfire::{FuelModel, Moisture, Wind};
-
-use super::measure::{Measure, Quantity, Unit, read_table, squeezed, unit_size, whole};
-use crate::{Column, Result, Row, Table, Text, parse_number, quoted};
+use super::measure::{Measure, Quantity, Unit, read_table, unit_size, whole};
+use crate::names::squeezed;
+use crate::table::{Column, Row, Table};
+use crate::{Result, Text, parse_number, quoted};
 
 const MPH: f64 = 0.44704;
 const KM_PER_H: f64 = 1.0 / 3.6;
@@ -15,23 +15,15 @@ const SPEEDS: &[Unit] = &[
     (&["ms", "mps", "m per s"], 1.0),
     (&["knots", "kn", "kt", "kts"], 1.852 * KM_PER_H),
 ];
-const TIMES: &[Unit] = &[(&["minutes", "min", "mins", ""], 1.0), (&["hours", "h", "hr"], 60.0)];
-const PERCENT: &[Unit] = &[(&["", "percent", "pct"], 1.0), (&["fraction"], 100.0)];
+pub(super) const TIMES: &[Unit] =
+    &[(&["minutes", "min", "mins", ""], 1.0), (&["hours", "h", "hr"], 60.0)];
 
 const SPEED: Quantity = Quantity(&["speed", "wind speed", "wind spd", "wind", "ws"], SPEEDS);
-const DIRECTION: [&str; 8] =
+pub(super) const DIRECTION: [&str; 8] =
     ["direction", "wind direction", "wind dir", "from", "wind from", "dir", "wd", "direction deg"];
 const START: Quantity = Quantity(&["start", "time"], TIMES);
-const MINUTE: Quantity = Quantity(&["minute", "minutes"], &[(&[""], 1.0)]);
+pub(super) const MINUTE: Quantity = Quantity(&["minute", "minutes"], &[(&[""], 1.0)]);
 const HOUR: Quantity = Quantity(&["hour", "hours"], &[(&[""], 60.0)]);
-const DURATION: Quantity = Quantity(&["duration", "burn period", "until"], TIMES);
-const MOISTURES: [Quantity; 5] = [
-    Quantity(&["m1h", "1h", "1hr", "m1", "fm1", "moisture 1h", "dead 1h"], PERCENT),
-    Quantity(&["m10h", "10h", "10hr", "m10", "fm10", "moisture 10h", "dead 10h"], PERCENT),
-    Quantity(&["m100h", "100h", "100hr", "m100", "fm100", "moisture 100h", "dead 100h"], PERCENT),
-    Quantity(&["herb", "m herb", "live herb", "moisture herb", "herbaceous", "lh"], PERCENT),
-    Quantity(&["woody", "m woody", "live woody", "moisture woody", "lw"], PERCENT),
-];
 const COMPASS: [&str; 16] = [
     "n", "nne", "ne", "ene", "e", "ese", "se", "sse", "s", "ssw", "sw", "wsw", "w", "wnw", "nw",
     "nnw",
@@ -63,14 +55,14 @@ pub fn parse_wind(text: &str) -> std::result::Result<Wind, String> {
 }
 
 /// A table's columns of wind. The speed's unit is in its header, or else in each field.
-struct WindColumns {
+pub(super) struct WindColumns {
     speed: Column,
     measure: Option<Measure>,
     direction: Column,
 }
 
 impl WindColumns {
-    fn find(table: &Table) -> Result<Self> {
+    pub(super) fn find(table: &Table) -> Result<Self> {
         let direction = table.require(&DIRECTION)?;
         let has_units =
             |&column: &Column| table.rows().any(|row| speed_with_unit(row.text(column)).is_some());
@@ -81,7 +73,7 @@ impl WindColumns {
         Ok(Self { speed: measure.column, measure: Some(measure), direction })
     }
 
-    fn wind(&self, row: &Row) -> Result<Wind> {
+    pub(super) fn wind(&self, row: &Row) -> Result<Wind> {
         let typed = row.text(self.speed);
         let speed = match self.measure {
             Some(measure) => measure.of(row)?,
@@ -194,91 +186,4 @@ fn calendar_minute(row: &Row, columns: &[Column]) -> Result<i64> {
     let leap_days = (year + 3) / 4 - (year + 99) / 100 + (year + 399) / 400;
     let days = year * 365 + leap_days + months[..months.len() - 1].iter().sum::<i64>() + day;
     Ok((days * 24 + clock / 100) * 60 + clock % 100)
-}
-
-struct MoistureColumns(Vec<Measure>);
-
-impl MoistureColumns {
-    fn find(table: &Table) -> Result<Self> {
-        MOISTURES.iter().map(|class| class.require(table)).collect::<Result<_>>().map(Self)
-    }
-
-    fn moisture(&self, row: &Row) -> Result<Moisture> {
-        let mut percent = [0.0; 5];
-        for (percent, measure) in percent.iter_mut().zip(&self.0) {
-            *percent = measure.of(row)?;
-        }
-        Moisture::percent(percent).map_err(|error| row.error(error))
-    }
-}
-
-/// Moistures by fuel number. Number 0 stands for every fuel that has none of its own.
-pub type Moistures = BTreeMap<u16, Moisture>;
-
-/// Reads a `.fms`: rows of a fuel number and five moistures in percent.
-pub fn read_moistures(text: Text) -> Result<Moistures> {
-    const FUEL: [&str; 4] = ["fuel", "fuel model", "model", "number"];
-    let assumed = ["fuel", "1h", "10h", "100h", "herb", "woody"];
-    // A title that speaks of fuel is not yet a header: that also names the 100 h class.
-    let has_header = text.lines().any(|(_, line)| {
-        FUEL.iter().any(|name| squeezed(line).starts_with(name)) && squeezed(line).contains("100")
-    });
-    let table = read_table(text, if has_header { &FUEL } else { &[] }, &assumed)?;
-    let (fuel, columns) = (table.require(&FUEL)?, MoistureColumns::find(&table)?);
-    let mut moistures = Moistures::new();
-    for row in table.rows() {
-        let (number, moisture) =
-            (whole(&row, fuel, FuelModel::MAX_NUMBER)?, columns.moisture(&row)?);
-        if moistures.insert(number, moisture).is_some_and(|earlier| earlier != moisture) {
-            return Err(row.error(format!("fuel model {number} is given twice")));
-        }
-    }
-    Ok(moistures)
-}
-
-/// One row of a table of scenarios.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ScenarioRow {
-    /// What the table calls it.
-    pub name: Option<String>,
-    /// How often it is drawn.
-    pub weight: f64,
-    /// The wind throughout.
-    pub wind: Wind,
-    /// The moisture of every fuel.
-    pub moisture: Moisture,
-    /// How long a fire burns.
-    pub minutes: f64,
-}
-
-/// Reads a table of weight, wind speed and direction, five moistures and duration.
-pub fn read_scenarios(text: Text) -> Result<Vec<ScenarioRow>> {
-    const WEIGHT: [&str; 3] = ["weight", "probability", "frequency"];
-    let table = read_table(text, &[&WEIGHT[..], &DIRECTION].concat(), &[])?;
-    let (winds, moistures) = (WindColumns::find(&table)?, MoistureColumns::find(&table)?);
-    let (weights, names) = (table.require(&WEIGHT)?, table.column(&["name", "scenario"])?);
-    let duration = MINUTE.find(&table)?.map_or_else(|| DURATION.require(&table), Ok)?;
-    let scenario = |row: Row| {
-        let (weight, minutes) = (row.number(weights)?, duration.of(&row)?);
-        if weight < 0.0 {
-            return Err(row.error_in(weights, format!("{weight} is below 0")));
-        }
-        if minutes <= 0.0 {
-            return Err(row.error_in(duration.column, "the time must be above 0"));
-        }
-        let name =
-            names.map(|column| row.label(column).into_owned()).filter(|name| !name.is_empty());
-        Ok(ScenarioRow {
-            name,
-            weight,
-            wind: winds.wind(&row)?,
-            moisture: moistures.moisture(&row)?,
-            minutes,
-        })
-    };
-    let scenarios: Vec<ScenarioRow> = table.rows().map(scenario).collect::<Result<_>>()?;
-    if scenarios.iter().all(|scenario| scenario.weight == 0.0) {
-        return Err(table.error("every weight is 0"));
-    }
-    Ok(scenarios)
 }

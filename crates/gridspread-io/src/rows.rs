@@ -1,0 +1,140 @@
+//! A raster on its way to a file, and the encodings that the formats share.
+
+use std::io::{self, Write};
+
+use rayon::prelude::*;
+
+use crate::Georef;
+
+/// About how many cells are encoded together: few enough to stay in a core's cache.
+const STRIP_CELLS: usize = 1 << 15;
+
+/// How many strips each thread encodes before they are written out.
+const STRIPS_PER_THREAD: usize = 16;
+
+/// The type of the cells in a file that is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CellType {
+    /// 64-bit floats; no-data is -9999.
+    F64,
+    /// 32-bit floats; no-data is -9999.
+    F32,
+    /// Labels; no-data is -1.
+    I32,
+    /// Small codes; no-data is 255.
+    U8,
+}
+
+impl CellType {
+    pub(crate) fn is_float(self) -> bool {
+        matches!(self, Self::F64 | Self::F32)
+    }
+
+    pub(crate) fn nodata(self) -> f64 {
+        match self {
+            Self::F64 | Self::F32 => -9999.0,
+            Self::I32 => -1.0,
+            Self::U8 => 255.0,
+        }
+    }
+
+    pub(crate) fn size(self) -> usize {
+        match self {
+            Self::F64 => 8,
+            Self::F32 | Self::I32 => 4,
+            Self::U8 => 1,
+        }
+    }
+
+    /// The cells in little-endian order, with `missing` for those that are not finite.
+    pub(crate) fn to_bytes(self, cells: &[f64], missing: f64) -> Vec<u8> {
+        let cells = cells.iter().map(|&cell| if cell.is_finite() { cell } else { missing });
+        match self {
+            Self::F64 => cells.map(f64::to_le_bytes).collect::<Vec<_>>().into_flattened(),
+            Self::F32 => {
+                cells.map(|cell| (cell as f32).to_le_bytes()).collect::<Vec<_>>().into_flattened()
+            }
+            Self::I32 => {
+                cells.map(|cell| (cell as i32).to_le_bytes()).collect::<Vec<_>>().into_flattened()
+            }
+            Self::U8 => cells.map(|cell| cell as u8).collect(),
+        }
+    }
+
+    /// Appends the shortest spelling that reads back as the same finite value.
+    fn spell(self, value: f64, text: &mut Vec<u8>) {
+        let mut buffer = zmij::Buffer::new();
+        let digits = match self {
+            Self::F32 => buffer.format(value as f32),
+            _ => buffer.format(value),
+        };
+        text.extend(digits.strip_suffix(".0").unwrap_or(digits).as_bytes());
+    }
+}
+
+/// A raster on its way to a file.
+pub(crate) struct Rows<'a> {
+    pub(crate) shape: (usize, usize),
+    pub(crate) cell_type: CellType,
+    pub(crate) georef: Option<&'a Georef>,
+    pub(crate) fill: &'a (dyn Fn(usize, &mut [f64]) + Sync),
+}
+
+impl Rows<'_> {
+    pub(crate) fn strip_rows(&self) -> usize {
+        (STRIP_CELLS / self.shape.1).clamp(1, self.shape.0)
+    }
+
+    /// Encodes strips of whole rows in parallel, and hands them to `emit` in order, numbered.
+    pub(crate) fn in_strips(
+        &self,
+        encode: impl Fn(&[f64]) -> io::Result<Vec<u8>> + Sync,
+        mut emit: impl FnMut(usize, &[u8]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let ((rows, cols), height) = (self.shape, self.strip_rows());
+        let strip = |cells: &mut Vec<f64>, index: usize| {
+            cells.resize(height.min(rows - index * height) * cols, 0.0);
+            (index * height..)
+                .zip(cells.chunks_exact_mut(cols))
+                .for_each(|(row, out)| (self.fill)(row, out));
+            encode(cells)
+        };
+        let count = rows.div_ceil(height);
+        if count == 1 {
+            // A small raster starts no threads.
+            return emit(0, &strip(&mut Vec::new(), 0)?);
+        }
+        let batch = STRIPS_PER_THREAD * rayon::current_num_threads();
+        for first in (0..count).step_by(batch) {
+            let indices = (first..count.min(first + batch)).into_par_iter();
+            let strips: Vec<_> = indices.map_init(Vec::new, strip).collect::<io::Result<_>>()?;
+            (first..).zip(&strips).try_for_each(|(index, bytes)| emit(index, bytes))?;
+        }
+        Ok(())
+    }
+
+    /// Writes a line a row, with `missing` for the cells that are not finite.
+    pub(crate) fn write_lines(
+        &self,
+        output: &mut impl Write,
+        separator: u8,
+        missing: &str,
+    ) -> io::Result<()> {
+        let encode = |cells: &[f64]| {
+            let mut text = Vec::with_capacity(8 * cells.len());
+            for row in cells.chunks_exact(self.shape.1) {
+                for &cell in row {
+                    match cell.is_finite() {
+                        true => self.cell_type.spell(cell, &mut text),
+                        false => text.extend(missing.as_bytes()),
+                    }
+                    text.push(separator);
+                }
+                text.pop();
+                text.push(b'\n');
+            }
+            Ok(text)
+        };
+        self.in_strips(encode, |_, text| output.write_all(text))
+    }
+}

@@ -1,0 +1,59 @@
+//! Fuel moistures, in a `.fms` or among the columns of another table.
+
+use std::collections::BTreeMap;
+
+use gridspread::wildfire::{FuelModel, Moisture};
+
+use super::measure::{Measure, Quantity, Unit, read_table, whole};
+use crate::names::squeezed;
+use crate::table::{Row, Table};
+use crate::{Result, Text};
+
+const PERCENT: &[Unit] = &[(&["", "percent", "pct"], 1.0), (&["fraction"], 100.0)];
+const MOISTURES: [Quantity; 5] = [
+    Quantity(&["m1h", "1h", "1hr", "m1", "fm1", "moisture 1h", "dead 1h"], PERCENT),
+    Quantity(&["m10h", "10h", "10hr", "m10", "fm10", "moisture 10h", "dead 10h"], PERCENT),
+    Quantity(&["m100h", "100h", "100hr", "m100", "fm100", "moisture 100h", "dead 100h"], PERCENT),
+    Quantity(&["herb", "m herb", "live herb", "moisture herb", "herbaceous", "lh"], PERCENT),
+    Quantity(&["woody", "m woody", "live woody", "moisture woody", "lw"], PERCENT),
+];
+
+pub(super) struct MoistureColumns(Vec<Measure>);
+
+impl MoistureColumns {
+    pub(super) fn find(table: &Table) -> Result<Self> {
+        MOISTURES.iter().map(|class| class.require(table)).collect::<Result<_>>().map(Self)
+    }
+
+    pub(super) fn moisture(&self, row: &Row) -> Result<Moisture> {
+        let mut percent = [0.0; 5];
+        for (percent, measure) in percent.iter_mut().zip(&self.0) {
+            *percent = measure.of(row)?;
+        }
+        Moisture::percent(percent).map_err(|error| row.error(error))
+    }
+}
+
+/// Moistures by fuel number. Number 0 stands for every fuel that has none of its own.
+pub type Moistures = BTreeMap<u16, Moisture>;
+
+/// Reads a `.fms`: rows of a fuel number and five moistures in percent.
+pub fn read_moistures(text: Text) -> Result<Moistures> {
+    const FUEL: [&str; 4] = ["fuel", "fuel model", "model", "number"];
+    let assumed = ["fuel", "1h", "10h", "100h", "herb", "woody"];
+    // A title that speaks of fuel is not yet a header: that also names the 100 h class.
+    let has_header = text.lines().any(|(_, line)| {
+        FUEL.iter().any(|name| squeezed(line).starts_with(name)) && squeezed(line).contains("100")
+    });
+    let table = read_table(text, if has_header { &FUEL } else { &[] }, &assumed)?;
+    let (fuel, columns) = (table.require(&FUEL)?, MoistureColumns::find(&table)?);
+    let mut moistures = Moistures::new();
+    for row in table.rows() {
+        let (number, moisture) =
+            (whole(&row, fuel, FuelModel::MAX_NUMBER)?, columns.moisture(&row)?);
+        if moistures.insert(number, moisture).is_some_and(|earlier| earlier != moisture) {
+            return Err(row.error(format!("fuel model {number} is given twice")));
+        }
+    }
+    Ok(moistures)
+}
