@@ -23,6 +23,7 @@ mod narrow;
 mod npy;
 mod number;
 mod output;
+mod parallel;
 mod place;
 mod places;
 mod raster;

@@ -11,7 +11,7 @@ pub fn read_raster(input: Input, band: Option<usize>) -> Result<Raster> {
         band_index(input.name(), band, 1)?;
     }
     match format {
-        Format::Tiff => geotiff::Reader::open(input)?.band(band),
+        Format::Tiff => geotiff::read_band(input, band),
         Format::Png => grey_png::read(input),
         Format::Npy => npy::read(input).map(Raster::new),
         Format::EsriAscii => esri_ascii::read(input),
@@ -25,7 +25,7 @@ pub fn read_raster(input: Input, band: Option<usize>) -> Result<Raster> {
 /// Reads every band.
 pub fn read_bands(input: Input) -> Result<Vec<Raster>> {
     match input.format() {
-        Format::Tiff => geotiff::Reader::open(input)?.bands(),
+        Format::Tiff => geotiff::read_bands(input),
         _ => Ok(vec![read_raster(input, None)?]),
     }
 }

@@ -2,15 +2,10 @@
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
-
-use crate::Georef;
+use crate::{Georef, Output, parallel};
 
 /// About how many cells are encoded together: few enough to stay in a core's cache.
 const STRIP_CELLS: usize = 1 << 15;
-
-/// How many strips each thread encodes before they are written out.
-const STRIPS_PER_THREAD: usize = 16;
 
 /// The type of the cells in a file that is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,34 +84,23 @@ impl Rows<'_> {
     pub(crate) fn in_strips(
         &self,
         encode: impl Fn(&[f64]) -> io::Result<Vec<u8>> + Sync,
-        mut emit: impl FnMut(usize, &[u8]) -> io::Result<()>,
+        mut emit: impl FnMut(usize, &[u8]) -> io::Result<()> + Send,
     ) -> io::Result<()> {
         let ((rows, cols), height) = (self.shape, self.strip_rows());
-        let strip = |cells: &mut Vec<f64>, index: usize| {
-            cells.resize(height.min(rows - index * height) * cols, 0.0);
-            (index * height..)
-                .zip(cells.chunks_exact_mut(cols))
-                .for_each(|(row, out)| (self.fill)(row, out));
-            encode(cells)
+        let strip = |index: usize| {
+            let mut cells = vec![0.0; height.min(rows - index * height) * cols];
+            for (row, cells) in (index * height..).zip(cells.chunks_exact_mut(cols)) {
+                (self.fill)(row, cells);
+            }
+            encode(&cells)
         };
-        let count = rows.div_ceil(height);
-        if count == 1 {
-            // A small raster starts no threads.
-            return emit(0, &strip(&mut Vec::new(), 0)?);
-        }
-        let batch = STRIPS_PER_THREAD * rayon::current_num_threads();
-        for first in (0..count).step_by(batch) {
-            let indices = (first..count.min(first + batch)).into_par_iter();
-            let strips: Vec<_> = indices.map_init(Vec::new, strip).collect::<io::Result<_>>()?;
-            (first..).zip(&strips).try_for_each(|(index, bytes)| emit(index, bytes))?;
-        }
-        Ok(())
+        parallel::in_order(rows.div_ceil(height), strip, |index, bytes| emit(index, &bytes?))
     }
 
     /// Writes a line a row, with `missing` for the cells that are not finite.
     pub(crate) fn write_lines(
         &self,
-        output: &mut impl Write,
+        output: &mut Output,
         separator: u8,
         missing: &str,
     ) -> io::Result<()> {

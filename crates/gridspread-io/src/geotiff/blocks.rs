@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use gridspread::Cell;
 use tiff_core::Compression;
 use tiff_reader::{Ifd, RasterLayout};
 
@@ -11,70 +12,72 @@ use crate::{Error, Result};
 /// A strip is a block as wide as the image.
 pub(super) struct Blocks {
     pub(super) height: usize,
-    width: usize,
+    pub(super) width: usize,
     across: usize,
     /// How many blocks lie between those of one band and the next: none if bands are interleaved.
     band_step: usize,
-    /// The stored bytes of each block. A sparse file has none for a block of no-data.
-    sizes: Vec<u64>,
+    /// Where each block lies in the file. A sparse file has no bytes for a block of no-data.
+    places: Vec<Range<u64>>,
 }
 
 impl Blocks {
     /// Reads the table of blocks, and refuses one that the file's `size` in bytes cannot bear out.
     pub(super) fn read(file: &str, size: u64, ifd: &Ifd, layout: &RasterLayout) -> Result<Self> {
-        let (height, width, offsets, sizes) = match ifd.tile_height().zip(ifd.tile_width()) {
-            Some((height, width)) => (height, width, ifd.tile_offsets(), ifd.tile_byte_counts()),
-            None => (
-                ifd.rows_per_strip().min(ifd.height()),
-                ifd.width(),
-                ifd.strip_offsets(),
-                ifd.strip_byte_counts(),
-            ),
-        };
-        let (height, width) = (height.max(1) as usize, width.max(1) as usize);
-        let (offsets, mut sizes) = (offsets.unwrap_or_default(), sizes.unwrap_or_default());
+        let ((height, width), places) = (block_shape(ifd), places(ifd));
         let across = layout.width.div_ceil(width);
         let in_plane = across * layout.height.div_ceil(height);
         let planes = if layout.planar_configuration == 2 { layout.samples_per_pixel } else { 1 };
-        let shape = (layout.height, layout.width);
-        check_claim(
-            file,
-            shape,
-            (in_plane * planes) as u64,
-            offsets.len().min(sizes.len()) as u64,
-        )?;
+        let claim = |needs, holds| check_claim(file, (layout.height, layout.width), needs, holds);
+        claim((in_plane * planes) as u64, places.len() as u64)?;
+        if places.len() > in_plane * planes {
+            return Err(Error::invalid(
+                file,
+                "the TIFF is damaged: it has too many strips or tiles",
+            ));
+        }
 
-        let ratio =
-            best_ratio(ifd.compression()).map_err(|message| Error::invalid(file, message))?;
+        let ratio = best_ratio(ifd.compression()).map_err(|why| Error::invalid(file, why))?;
         let bits = u64::from(layout.bits_per_sample) * (layout.samples_per_pixel / planes) as u64;
-        for (index, (&offset, stored)) in offsets.iter().zip(&mut sizes).enumerate() {
-            if offset == 0 {
-                *stored = 0;
-            }
+        for (index, place) in places.iter().enumerate() {
             let top = index % in_plane / across * height;
             let rows = if ifd.is_tiled() { height } else { height.min(layout.height - top) };
-            let bytes = (rows as u64 * width as u64).saturating_mul(bits) / 8;
-            check_claim(file, shape, offset.saturating_add(*stored), size)?;
+            let stored = place.end - place.start;
             let most = match ratio {
-                Some(ratio) if *stored > 0 => stored.saturating_mul(ratio),
+                Some(ratio) if stored > 0 => stored.saturating_mul(ratio),
                 _ => MAX_FLAT_BLOCK.max(stored.saturating_mul(DEFLATE_RATIO)),
             };
-            check_claim(file, shape, bytes, most)?;
+            claim(place.end, size)?;
+            claim((rows as u64 * width as u64).saturating_mul(bits) / 8, most)?;
         }
-        Ok(Self { height, width, across, band_step: if planes > 1 { in_plane } else { 0 }, sizes })
+        Ok(Self { height, width, across, band_step: if planes > 1 { in_plane } else { 0 }, places })
     }
 
-    pub(super) fn is_sparse(&self) -> bool {
-        self.sizes.contains(&0)
+    /// The number of the block of a band that holds this cell.
+    pub(super) fn number(&self, band: usize, (row, col): Cell) -> usize {
+        band * self.band_step + row / self.height * self.across + col / self.width
     }
 
-    /// The runs of columns in a row of a band that the file leaves out. The last may overhang.
-    pub(super) fn gaps(&self, band: usize, row: usize) -> impl Iterator<Item = Range<usize>> {
-        let sizes =
-            &self.sizes[band * self.band_step + row / self.height * self.across..][..self.across];
-        let absent = sizes.iter().enumerate().filter(|(_, size)| **size == 0);
-        absent.map(|(index, _)| index * self.width..(index + 1) * self.width)
+    pub(super) fn place(&self, number: usize) -> Range<u64> {
+        self.places[number].clone()
     }
+}
+
+fn block_shape(ifd: &Ifd) -> (usize, usize) {
+    let strip = (ifd.rows_per_strip().min(ifd.height()), ifd.width());
+    let (height, width) = ifd.tile_height().zip(ifd.tile_width()).unwrap_or(strip);
+    (height.max(1) as usize, width.max(1) as usize)
+}
+
+fn places(ifd: &Ifd) -> Vec<Range<u64>> {
+    let (offsets, sizes) = match ifd.is_tiled() {
+        true => (ifd.tile_offsets(), ifd.tile_byte_counts()),
+        false => (ifd.strip_offsets(), ifd.strip_byte_counts()),
+    };
+    let place = |(offset, size): (u64, u64)| match offset {
+        0 => 0..0,
+        _ => offset..offset.saturating_add(size),
+    };
+    offsets.into_iter().flatten().zip(sizes.into_iter().flatten()).map(place).collect()
 }
 
 /// The most that a compression scheme can shrink a block by, if it has a bound. Refuses a scheme

@@ -12,11 +12,12 @@ const CHUNK: usize = 1024;
 
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x01];
 
-/// A zlib stream of these bytes.
-pub(super) fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    let mut stream = Vec::from(ZLIB_HEADER);
+/// A zlib stream of these bytes, in which the chunks that `skips` picks are not compressed.
+pub(super) fn compress(bytes: &[u8], skips: fn(&[u8]) -> bool) -> io::Result<Vec<u8>> {
+    let mut stream = Vec::with_capacity(bytes.len());
+    stream.extend(ZLIB_HEADER);
     let mut compressor = Compress::new(Compression::fast(), false);
-    let noisy: Vec<bool> = bytes.chunks(CHUNK).map(is_noise).collect();
+    let noisy: Vec<bool> = bytes.chunks(CHUNK).map(skips).collect();
     let mut rest = bytes;
     for chunks in noisy.chunk_by(|a, b| a == b) {
         let run;
@@ -35,10 +36,10 @@ pub(super) fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
     Ok(stream)
 }
 
-/// Whether few bytes repeat the one before.
-fn is_noise(chunk: &[u8]) -> bool {
+/// Whether few bytes repeat the one before. A lower bar doubles the time to save 2 to 5%.
+pub(super) fn is_noise(chunk: &[u8]) -> bool {
     let repeats: u16 = chunk.iter().zip(&chunk[1..]).map(|(a, b)| u16::from(a == b)).sum();
-    usize::from(repeats) < chunk.len() / 8
+    usize::from(repeats) < chunk.len() * 3 / 8
 }
 
 /// Appends a block that is not compressed (RFC 1951, section 3.2.4).
@@ -53,6 +54,8 @@ fn store(block: &[u8], last: bool, stream: &mut Vec<u8>) {
 mod tests {
     use std::io::Read;
 
+    use super::*;
+
     #[test]
     fn any_mix_of_noise_and_runs_inflates_to_itself() {
         let mut random = fastrand::Rng::with_seed(1);
@@ -64,10 +67,10 @@ mod tests {
                 (0..length / run).for_each(|_| bytes.extend([random.u8(least..)].repeat(run)));
             }
             let mut inflated = Vec::new();
-            let stream = super::compress(&bytes).unwrap();
+            let stream = compress(&bytes, is_noise).unwrap();
             flate2::read::ZlibDecoder::new(&stream[..]).read_to_end(&mut inflated).unwrap();
             assert!(inflated == bytes);
         }
-        assert!(super::compress(&[7; 100_000]).unwrap().len() < 2000);
+        assert!(compress(&[7; 100_000], is_noise).unwrap().len() < 2000);
     }
 }

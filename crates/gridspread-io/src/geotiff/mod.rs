@@ -2,9 +2,12 @@
 
 mod blocks;
 mod deflate;
+mod image;
+mod predictor;
 mod read;
+mod stream;
 mod tags;
 mod write;
 
-pub(crate) use read::Reader;
+pub(crate) use read::{read_band, read_bands};
 pub(crate) use write::write;

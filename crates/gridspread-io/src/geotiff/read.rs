@@ -3,102 +3,92 @@
 use bytemuck::Pod;
 use gridspread::{Number, Values};
 use half::f16;
-use rayon::prelude::*;
-use tiff_reader::{Ifd, OpenOptions, RasterLayout, TiffError, TiffFile};
+use tiff_reader::{Ifd, OpenOptions, TiffFile};
 
-use super::blocks::Blocks;
+use super::image::{Image, damaged};
 use super::tags::{self, Notes};
 use crate::georef::world_file;
-use crate::limits::{MAX_BANDS, allocate, check_shape};
+use crate::limits::{MAX_BANDS, allocate};
 use crate::raster::band_index;
 use crate::{Crs, Error, Georef, Input, Raster, Result};
-
-/// About how many cells are decoded together, where the file's blocks allow so few.
-const SLAB_CELLS: usize = 1 << 16;
 
 const TAG_NEW_SUBFILE_TYPE: u16 = 254;
 /// The subfile type of a mask at full resolution.
 const MASK: u64 = 4;
 
-pub(crate) struct Reader {
-    name: String,
-    tiff: TiffFile,
-    layout: RasterLayout,
-    blocks: Blocks,
+/// The band with this number from 1, or the first.
+pub(crate) fn read_band(input: Input, band: Option<usize>) -> Result<Raster> {
+    with_reader(input, |reader| {
+        let (name, count) = (reader.name, reader.image.layout.samples_per_pixel);
+        let mut raster = reader.raster(band_index(name, band, count)?)?;
+        if band.is_none() && count > 1 && reader.alpha().is_none_or(|_| count > 2) {
+            raster
+                .warnings
+                .push(format!("{name}: read band 1 of {count}; `--band` chooses another"));
+        }
+        Ok(raster)
+    })
+}
+
+pub(crate) fn read_bands(input: Input) -> Result<Vec<Raster>> {
+    with_reader(input, |reader| match reader.image.layout.samples_per_pixel {
+        count @ ..=MAX_BANDS => (0..count).map(|band| reader.raster(band)).collect(),
+        count => {
+            let message = format!("{count} bands are more than the limit of {MAX_BANDS}");
+            Err(Error::invalid(reader.name, message))
+        }
+    })
+}
+
+struct Reader<'a> {
+    name: &'a str,
+    image: Image<'a>,
+    internal_mask: Option<Image<'a>>,
     georef: Option<Georef>,
     /// The `.aux.xml` beside the file, or nothing.
     aux: String,
 }
 
-/// One band of one of the file's images.
-#[derive(Clone, Copy)]
-struct Band {
-    image: usize,
-    index: usize,
+fn with_reader<T>(input: Input, read: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+    let name = &input.name().to_owned();
+    let world = world_file::beside(&input, ["tfw", "tifw", "wld"]);
+    let (prj, aux) = (Crs::beside(&input), read_aux(&input)?);
+    let tiff = open(input)?;
+    let image = Image::open(name, &tiff, 0)?;
+    let is_mask = |ifd: &Ifd| {
+        ifd.tag(TAG_NEW_SUBFILE_TYPE).and_then(|tag| tag.value.as_u64()) == Some(MASK)
+            && (ifd.height(), ifd.width()) == (image.ifd.height(), image.ifd.width())
+    };
+    let mask = tiff.ifds().iter().position(is_mask);
+    let internal_mask = mask.map(|index| Image::open(name, &tiff, index)).transpose()?;
+
+    let keys = tags::geokeys(image.ifd);
+    let transform = tags::transform(image.ifd, keys.as_ref()).map_or(world, |own| Ok(Some(own)))?;
+    let crs = keys.and_then(Crs::from_geokeys).map_or(prj, |own| Ok(Some(own)))?;
+    let georef = transform.map(|transform| Georef { transform, crs });
+    read(&Reader { name, image, internal_mask, georef, aux })
 }
 
-fn damaged(name: &str, error: TiffError) -> Error {
-    Error::invalid(name, format!("the TIFF is cut short, damaged or of an unknown kind: {error}"))
+fn open(input: Input) -> Result<TiffFile> {
+    let name = input.name().to_owned();
+    // Each block is decoded once, after its size has been checked.
+    let options = OpenOptions {
+        block_cache_bytes: 0,
+        decode_output_bytes: usize::MAX,
+        ..OpenOptions::default()
+    };
+    let tiff = match input.path() {
+        Some(path) => TiffFile::open_with_options(path, options),
+        None => TiffFile::from_bytes_with_options(input.bytes()?, options),
+    };
+    tiff.map_err(|error| damaged(&name, error))
 }
 
-impl Reader {
-    pub(crate) fn open(input: Input) -> Result<Self> {
-        let (name, size) = (input.name().to_owned(), input.size);
-        let world = world_file::beside(&input, ["tfw", "tifw", "wld"]);
-        let (prj, aux) = (Crs::beside(&input), read_aux(&input)?);
-        // Each block is decoded once, and `Blocks` has checked its size.
-        let options = OpenOptions {
-            block_cache_bytes: 0,
-            decode_output_bytes: usize::MAX,
-            ..OpenOptions::default()
-        };
-        let tiff = match input.path() {
-            Some(path) => TiffFile::open_with_options(path, options),
-            None => TiffFile::from_bytes_with_options(input.bytes()?, options),
-        };
-        let tiff = tiff.map_err(|error| damaged(&name, error))?;
-        let ifd = tiff.ifd(0).map_err(|error| damaged(&name, error))?;
-        let layout = ifd.raster_layout().map_err(|error| damaged(&name, error))?;
-        check_shape(&name, layout.height, layout.width)?;
-        let blocks = Blocks::read(&name, size, ifd, &layout)?;
-
-        let keys = tags::geokeys(ifd);
-        let transform = tags::transform(ifd, keys.as_ref()).map_or(world, |own| Ok(Some(own)))?;
-        let crs = keys.and_then(Crs::from_geokeys).map_or(prj, |own| Ok(Some(own)))?;
-        let georef = transform.map(|transform| Georef { transform, crs });
-        Ok(Self { name, tiff, layout, blocks, georef, aux })
-    }
-
-    /// The band with this number from 1, or the first.
-    pub(crate) fn band(&self, band: Option<usize>) -> Result<Raster> {
-        let count = self.layout.samples_per_pixel;
-        let mut raster = self.raster(band_index(&self.name, band, count)?)?;
-        if band.is_none() && count > 1 && self.alpha().is_none_or(|_| count > 2) {
-            raster
-                .warnings
-                .push(format!("{}: read band 1 of {count}; `--band` chooses another", self.name));
-        }
-        Ok(raster)
-    }
-
-    pub(crate) fn bands(&self) -> Result<Vec<Raster>> {
-        match self.layout.samples_per_pixel {
-            count @ ..=MAX_BANDS => (0..count).map(|band| self.raster(band)).collect(),
-            count => Err(Error::invalid(
-                &self.name,
-                format!("{count} bands are more than the limit of {MAX_BANDS}"),
-            )),
-        }
-    }
-
-    fn ifd(&self) -> &Ifd {
-        &self.tiff.ifds()[0]
-    }
-
+impl Reader<'_> {
     fn raster(&self, band: usize) -> Result<Raster> {
-        let notes = Notes::read(self.ifd(), &self.aux, band)
-            .map_err(|why| Error::invalid(&self.name, why))?;
-        let values = match (self.layout.sample_format, self.layout.bytes_per_sample) {
+        let notes = Notes::read(self.image.ifd, &self.aux, band)
+            .map_err(|why| Error::invalid(self.name, why))?;
+        let values = match (self.image.layout.sample_format, self.image.layout.bytes_per_sample) {
             (1, 1) => self.values::<u8, f32>(band, &notes),
             (1, 2) => self.values::<u16, f32>(band, &notes),
             (1, 4) => self.values::<u32, f64>(band, &notes),
@@ -111,13 +101,13 @@ impl Reader {
             (3, 4) => self.values::<f32, f32>(band, &notes),
             (3, 8) => self.values::<f64, f64>(band, &notes),
             _ => Err(Error::invalid(
-                &self.name,
+                self.name,
                 "its cells are not integers or floats of up to 64 bits",
             )),
         }?;
         Ok(Raster {
             band_name: notes.name,
-            ..Raster::placed(&self.name, values, self.georef.clone())
+            ..Raster::placed(self.name, values, self.georef.clone())
         })
     }
 
@@ -145,7 +135,8 @@ impl Reader {
     /// The no-data value. The extremes of float32 are often printed with too few digits.
     fn nodata(&self, notes: &Notes) -> Option<f64> {
         let (nodata, extreme) = (notes.nodata?, f64::from(f32::MAX));
-        let single = (self.layout.sample_format, self.layout.bytes_per_sample) == (3, 4);
+        let single =
+            (self.image.layout.sample_format, self.image.layout.bytes_per_sample) == (3, 4);
         let rounded = single && (nodata.abs() / extreme - 1.0).abs() < 1e-5;
         Some(if rounded { extreme.copysign(nodata) } else { nodata })
     }
@@ -157,7 +148,7 @@ impl Reader {
         notes: &Notes,
         widen: impl Fn(S) -> f64 + Sync,
     ) -> Result<Values<'static>> {
-        let nodata = self.nodata(notes).map(|nodata| match self.layout.sample_format {
+        let nodata = self.nodata(notes).map(|nodata| match self.image.layout.sample_format {
             3 if size_of::<S>() <= 4 => f64::from(nodata as f32),
             _ => nodata,
         });
@@ -169,78 +160,57 @@ impl Reader {
         self.decode(band, convert, nodata.map(|_| float(f64::NAN)))
     }
 
-    /// Decodes a band in slabs of whole blocks, in parallel. Blocks left out of a sparse file become
-    /// `nodata`, or stay 0 without one, as in GDAL; masked cells become NaN.
+    /// Blocks left out of a sparse file become `nodata`, or stay 0 without one, as in GDAL. Masked
+    /// cells become NaN.
     fn decode<S: Pod, T: Number + Pod>(
         &self,
         band: usize,
         convert: impl Fn(S) -> T + Sync,
         nodata: Option<T>,
     ) -> Result<Values<'static>> {
-        let (rows, cols) = (self.layout.height, self.layout.width);
-        let mut cells: Vec<T> = allocate(&self.name, rows * cols)?;
-        let height = (SLAB_CELLS / cols).max(1).next_multiple_of(self.blocks.height);
-        let gap_value = nodata.filter(|_| self.blocks.is_sparse());
-        let mask = self.mask(band).zip(T::from_f64(f64::NAN));
-        let fill = |(index, slab): (usize, &mut [T])| {
-            let (top, count) = (index * height, slab.len() / cols);
-            let bytes = self.slab(Band { image: 0, index: band }, top, count)?;
-            for (cell, stored) in slab.iter_mut().zip(bytes.chunks_exact(size_of::<S>())) {
-                *cell = convert(bytemuck::pod_read_unaligned(stored));
-            }
-            if let Some(nodata) = gap_value {
-                for (row, cells) in (top..).zip(slab.chunks_exact_mut(cols)) {
-                    self.blocks
-                        .gaps(band, row)
-                        .for_each(|gap| cells[gap.start..gap.end.min(cols)].fill(nodata));
+        let (rows, cols) = (self.image.layout.height, self.image.layout.width);
+        let mut cells: Vec<T> = allocate(self.name, rows * cols)?;
+        self.image.read(band, &mut cells, |cells, samples| match (samples, nodata) {
+            (Some(samples), _) => {
+                for (cell, stored) in cells.iter_mut().zip(samples.chunks_exact(size_of::<S>())) {
+                    *cell = convert(bytemuck::pod_read_unaligned(stored));
                 }
             }
-            if let Some((mask, nan)) = mask {
-                let shown = self.slab(mask, top, count)?;
-                let levels = shown.chunks_exact(shown.len() / slab.len());
-                let hidden = slab
-                    .iter_mut()
-                    .zip(levels)
-                    .filter(|(_, level)| level.iter().all(|&byte| byte == 0));
-                hidden.for_each(|(cell, _)| *cell = nan);
-            }
-            Ok(())
-        };
-        cells.par_chunks_mut(height * cols).enumerate().try_for_each(fill)?;
-        Values::new(rows, cols, cells).map_err(|error| Error::invalid(&self.name, error))
+            (None, Some(nodata)) => cells.fill(nodata),
+            (None, None) => {}
+        })?;
+        if let Some(((mask, band), nan)) = self.mask(band).zip(T::from_f64(f64::NAN)) {
+            mask.read(band, &mut cells, |cells, levels| hide(cells, levels, nan))?;
+        }
+        Values::new(rows, cols, cells).map_err(|error| Error::invalid(self.name, error))
     }
 
-    fn slab(&self, band: Band, top: usize, rows: usize) -> Result<Vec<u8>> {
-        let bytes = self.tiff.read_band_window_bytes(
-            band.image,
-            band.index,
-            top,
-            0,
-            rows,
-            self.layout.width,
-        );
-        bytes.map_err(|error| damaged(&self.name, error))
-    }
-
-    fn alpha(&self) -> Option<Band> {
+    /// The index of the alpha band.
+    fn alpha(&self) -> Option<usize> {
         use tiff_reader::ExtraSample::{AssociatedAlpha, UnassociatedAlpha};
-        let count = self.layout.samples_per_pixel;
-        let last = self.ifd().extra_samples().ok()?.pop()?;
+        let count = self.image.layout.samples_per_pixel;
+        let last = self.image.ifd.extra_samples().ok()?.pop()?;
         // As in GDAL, only a grey or RGB picture has one: a landscape's fourth band may be so marked.
         let is_alpha =
             matches!(last, AssociatedAlpha | UnassociatedAlpha) && matches!(count, 2 | 4);
-        is_alpha.then(|| Band { image: 0, index: count - 1 })
+        is_alpha.then(|| count - 1)
     }
 
-    /// The band that is 0 wherever `band` has no data: an internal mask, or else an alpha band.
-    fn mask(&self, band: usize) -> Option<Band> {
-        let is_mask = |ifd: &Ifd| {
-            ifd.tag(TAG_NEW_SUBFILE_TYPE).and_then(|tag| tag.value.as_u64()) == Some(MASK)
-                && (ifd.height(), ifd.width()) == (self.ifd().height(), self.ifd().width())
-        };
-        let internal =
-            self.tiff.ifds().iter().position(is_mask).map(|image| Band { image, index: 0 });
-        internal.or_else(|| self.alpha().filter(|alpha| alpha.index != band))
+    /// The image and band that are 0 wherever `band` has no data.
+    fn mask(&self, band: usize) -> Option<(&Image<'_>, usize)> {
+        let alpha = || Some((&self.image, self.alpha().filter(|&alpha| alpha != band)?));
+        self.internal_mask.as_ref().map(|mask| (mask, 0)).or_else(alpha)
+    }
+}
+
+/// Gives the value `hidden` to each cell whose level in a mask is 0 or left out.
+fn hide<T: Copy>(cells: &mut [T], levels: Option<&[u8]>, hidden: T) {
+    let Some(levels) = levels else { return cells.fill(hidden) };
+    let levels = levels.chunks_exact(levels.len() / cells.len());
+    for (cell, level) in cells.iter_mut().zip(levels) {
+        if level.iter().all(|&byte| byte == 0) {
+            *cell = hidden;
+        }
     }
 }
 

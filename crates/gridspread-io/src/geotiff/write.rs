@@ -5,7 +5,7 @@ use std::io;
 use tiff_core::{Compression, Predictor, SampleFormat};
 use tiff_writer::{ImageBuilder, TiffWriter, WriteOptions};
 
-use super::{deflate, tags};
+use super::{deflate, predictor, tags};
 use crate::rows::Rows;
 use crate::{CellType, Output};
 
@@ -30,34 +30,20 @@ pub(crate) fn write(output: &mut Output, raster: &Rows) -> io::Result<()> {
     let mut tiff = TiffWriter::new(output, WriteOptions::auto()).map_err(to_io)?;
     let image = tiff.add_image(image).map_err(to_io)?;
     let encode = |cells: &[f64]| {
-        let bytes = cell_type.to_bytes(cells, cell_type.nodata());
-        deflate::compress(&match cell_type {
-            CellType::F64 => predict::<8>(&bytes, cols),
-            CellType::F32 => predict::<4>(&bytes, cols),
-            CellType::I32 | CellType::U8 => bytes,
-        })
+        let mut bytes = cell_type.to_bytes(cells, cell_type.nodata());
+        if !cell_type.is_float() {
+            return deflate::compress(&bytes, |_| false);
+        }
+        let mut spare = vec![0; cols * cell_type.size()];
+        for row in bytes.chunks_exact_mut(spare.len()) {
+            predictor::apply(row, cell_type.size(), &mut spare);
+        }
+        deflate::compress(&bytes, deflate::is_noise)
     };
     raster.in_strips(encode, |index, bytes| {
         tiff.write_block_raw(&image, index, bytes).map_err(to_io)
     })?;
     tiff.finish().map(drop).map_err(to_io)
-}
-
-/// TIFF's floating-point predictor, for little-endian floats of `SIZE` bytes. Each row is sorted
-/// into planes of bytes, the weightiest first, and each byte becomes its step from the one before.
-fn predict<const SIZE: usize>(bytes: &[u8], cols: usize) -> Vec<u8> {
-    let mut steps = Vec::with_capacity(bytes.len());
-    // The first byte of a row steps from the 0 that stays at the front.
-    let mut planes = vec![0; 1 + cols * SIZE];
-    for row in bytes.as_chunks::<SIZE>().0.chunks_exact(cols) {
-        for (weight, plane) in planes[1..].rchunks_exact_mut(cols).enumerate() {
-            plane.iter_mut().zip(row).for_each(|(byte, cell)| *byte = cell[weight]);
-        }
-        steps.extend(
-            planes[1..].iter().zip(&planes).map(|(byte, before)| byte.wrapping_sub(*before)),
-        );
-    }
-    steps
 }
 
 fn to_io(error: tiff_writer::Error) -> io::Error {

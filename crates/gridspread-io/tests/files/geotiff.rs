@@ -2,7 +2,9 @@ use std::path::Path;
 
 use gridspread_io::{CellType, Input, read_bands, read_raster, write_raster};
 
-use crate::support::{Folder, assert_has, assert_near, cells, numbers, outcome, read_bytes};
+use crate::support::{
+    Folder, assert_has, assert_near, cells, in_pool, numbers, outcome, read_bytes,
+};
 
 const ROWS: usize = 37;
 const COLS: usize = 45;
@@ -80,6 +82,7 @@ fn every_compression_and_predictor() {
         "-co COMPRESS=DEFLATE -co PREDICTOR=2 -ot Float32",
         "-co COMPRESS=DEFLATE -co PREDICTOR=3 -ot Float64 TILES",
         "-co COMPRESS=ZSTD -co PREDICTOR=3 -ot Float32",
+        "-co COMPRESS=LZW -co PREDICTOR=3 -ot Float32 -co NBITS=16",
         "-co COMPRESS=LERC -ot Int16",
         "-co COMPRESS=LERC_DEFLATE -ot Float32 TILES",
         "-co COMPRESS=LERC_ZSTD -ot Float64",
@@ -178,12 +181,29 @@ fn a_plain_tiff_takes_its_place_and_no_data_from_the_files_beside_it() {
 }
 
 #[test]
-fn a_raster_of_many_slabs_is_put_together_in_order() {
+fn a_large_raster_is_put_together_in_order() {
     let Some(folder) = folder_with_sample() else { return };
-    folder.run(&format!(
-        "gdal_translate -outsize 700 300 -co SPARSE_OK=YES {TILES} in.tif large.tif"
-    ));
-    assert!(cells(&folder.raster("large.tif").values) == folder.cells_by_gdal("large.tif"));
+    for options in [
+        &format!("-co SPARSE_OK=YES {TILES}"),
+        "-ot Float64 -co BLOCKYSIZE=300",
+        "-ot Float32 -co BLOCKYSIZE=300 -co COMPRESS=DEFLATE -co PREDICTOR=3",
+    ] {
+        folder.run(&format!("gdal_translate -outsize 700 300 {options} in.tif large.tif"));
+        let expected = folder.cells_by_gdal("large.tif");
+        assert!(cells(&folder.raster("large.tif").values) == expected, "{options}");
+        assert!(cells(&in_pool(|| folder.raster("large.tif")).values) == expected, "{options}");
+    }
+}
+
+#[test]
+fn a_changed_byte_in_a_compressed_block_is_noticed() {
+    let Some(folder) = folder_with_sample() else { return };
+    for options in ["", TILES] {
+        folder.run(&format!("gdal_translate -co COMPRESS=DEFLATE {options} in.tif out.tif"));
+        let mut bytes = folder.bytes("out.tif");
+        *bytes.last_mut().unwrap() ^= 1;
+        assert_has(outcome(bytes), "damaged");
+    }
 }
 
 #[test]

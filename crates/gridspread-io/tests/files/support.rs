@@ -95,6 +95,11 @@ impl Folder {
     }
 }
 
+/// Runs `work` where it may use several threads.
+pub fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap().install(work)
+}
+
 /// The cells in reading order, with `None` for no-data.
 pub fn cells(values: &Values) -> Vec<Option<f64>> {
     values

@@ -6,7 +6,7 @@ use gridspread_io::{
 };
 use serde_json::json;
 
-use crate::support::{Folder, assert_has, assert_near, cells, numbers, sketch};
+use crate::support::{Folder, assert_has, assert_near, cells, in_pool, numbers, sketch};
 
 /// Large enough for several strips.
 const SHAPE: (usize, usize) = (301, 257);
@@ -34,7 +34,7 @@ fn write(
             .zip(out)
             .for_each(|(col, cell)| *cell = value(cell_type, row, col).unwrap_or(f64::INFINITY));
     };
-    write_raster(&folder.path(name), SHAPE, cell_type, georef, fill).unwrap();
+    in_pool(|| write_raster(&folder.path(name), SHAPE, cell_type, georef, fill)).unwrap();
     (0..SHAPE.0 * SHAPE.1).map(|index| value(cell_type, index / SHAPE.1, index % SHAPE.1)).collect()
 }
 
