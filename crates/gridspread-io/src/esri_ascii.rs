@@ -1,18 +1,17 @@
 //! ESRI ASCII grids: a few lines of keys and values, then the cells.
 
-use std::cell::LazyCell;
 use std::io::Write;
 use std::path::Path;
 
 use gridspread::Values;
 
+use crate::cells::{Cells, PART_BYTES};
 use crate::error::quoted;
 use crate::fields::Separator;
 use crate::limits::{check_claim, check_shape};
-use crate::narrow::Narrow;
 use crate::number::{Habits, is_missing, read_number};
-use crate::rows::Rows;
-use crate::{Crs, Georef, Input, Raster, Result, Text, Transform, parse_number, write_atomic};
+use crate::rows::{Rows, Spelling};
+use crate::{Crs, Georef, Input, Raster, Result, Text, Transform, write_atomic};
 
 const KEYS: [&str; 10] = [
     "ncols",
@@ -31,28 +30,61 @@ struct Header<'a> {
     text: &'a Text,
     /// The value of each of [`KEYS`].
     values: [Option<&'a str>; KEYS.len()],
+    /// White space, unless the file has been through a spreadsheet.
+    separator: Separator,
     /// The rest of the file.
     body: &'a str,
 }
 
+fn is_gap(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | ';' | '"')
+}
+
+/// The word that opens a line, and the rest.
+fn split_key(line: &str) -> (&str, &str) {
+    let line = line.trim_start_matches(is_gap);
+    line.split_at(line.find(|c: char| !c.is_ascii_alphabetic() && c != '_').unwrap_or(line.len()))
+}
+
+/// Whole lines, about [`PART_BYTES`] at a time.
+fn parts(mut text: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    while !text.is_empty() {
+        let ahead = text.as_bytes().get(PART_BYTES..).and_then(|rest| memchr::memchr(b'\n', rest));
+        let part;
+        (part, text) = text.split_at(ahead.map_or(text.len(), |ahead| PART_BYTES + ahead + 1));
+        parts.push(part);
+    }
+    parts
+}
+
 impl<'a> Header<'a> {
     fn read(text: &'a Text) -> Result<Self> {
-        let mut header = Self { text, values: [None; KEYS.len()], body: "" };
-        for (_, line) in text.lines() {
-            let mut words = line.split_whitespace();
-            let Some(key) = words.next() else { continue };
-            if let Some(index) = KEYS.iter().position(|known| key.eq_ignore_ascii_case(known)) {
-                match (words.next(), words.next(), header.values[index]) {
-                    (Some(value), None, None) => header.values[index] = Some(value),
-                    _ => {
-                        return Err(
-                            text.error_at(key, format!("{key} must be given once, with one value"))
-                        );
-                    }
+        let mut header =
+            Self { text, values: [None; KEYS.len()], separator: Separator::Spaces, body: "" };
+        for (_, line) in
+            text.lines().filter(|(_, line)| !line.trim_start_matches(is_gap).is_empty())
+        {
+            let (key, rest) = split_key(line);
+            let Some(index) = KEYS.iter().position(|known| key.eq_ignore_ascii_case(known)) else {
+                if header.values.iter().all(Option::is_none) {
+                    continue;
                 }
-            } else if header.values.iter().any(Option::is_some) {
                 header.body = &text.as_str()[text.range_of(line).start..];
                 break;
+            };
+            let value = rest.trim_start_matches(['"', ',']).trim_end_matches(is_gap);
+            let value = value.trim_start_matches([' ', '\t', '\u{a0}', ';', '"', '=', ':']);
+            let value = Some(value)
+                .filter(|value| !value.is_empty() && !value.contains(char::is_whitespace));
+            if value.is_none() || header.values[index].is_some() {
+                return Err(text.error_at(key, format!("{key} must be given once, with one value")));
+            }
+            header.values[index] = value;
+            match rest.trim_start_matches('"').chars().next() {
+                Some(',') => header.separator = Separator::Comma,
+                Some(';') => header.separator = Separator::Semicolon,
+                _ => {}
             }
         }
         Ok(header)
@@ -63,10 +95,10 @@ impl<'a> Header<'a> {
     }
 
     fn number(&self, key: &str) -> Result<Option<f64>> {
+        let habits = Habits::of(self.values.into_iter().flatten());
         let number = |value| {
-            parse_number(value).ok_or_else(|| {
-                self.text.error_at(value, format!("{key} must be a number, not {}", quoted(value)))
-            })
+            read_number(value, self.separator, || (habits, habits))
+                .map_err(|why| self.text.error_at(value, format!("in {key}, {why}")))
         };
         self.value(key).map(number).transpose()
     }
@@ -81,7 +113,7 @@ impl<'a> Header<'a> {
     fn count(&self, key: &str) -> Result<usize> {
         let value =
             self.value(key).ok_or_else(|| self.text.error(format!("the header has no {key}")))?;
-        let whole = parse_number(value).filter(|count| *count >= 0.0 && count.fract() == 0.0);
+        let whole = self.number(key)?.filter(|count| *count >= 0.0 && count.fract() == 0.0);
         let message = || format!("{key} must be a whole number, not {}", quoted(value));
         Ok(whole.ok_or_else(|| self.text.error_at(value, message()))? as usize)
     }
@@ -98,7 +130,7 @@ impl<'a> Header<'a> {
 
     /// Whether a value is the no-data value. That of a float32 raster is often rounded differently
     /// in the header and in the cells.
-    fn nodata_test(&self) -> Result<impl Fn(f64) -> bool> {
+    fn nodata_test(&self) -> Result<impl Fn(f64) -> bool + Sync> {
         let named = self.value("nodata_value").is_some_and(is_missing);
         let nodata = if named { None } else { self.number("nodata_value")? }.unwrap_or(f64::NAN);
         let slack =
@@ -106,34 +138,46 @@ impl<'a> Header<'a> {
         Ok(move |value: f64| value == nodata || (value - nodata).abs() <= slack)
     }
 
+    fn words(&self, lines: &'a str) -> impl Iterator<Item = &'a str> {
+        lines.lines().flat_map(|line| self.separator.split(line)).filter(|word| !word.is_empty())
+    }
+
     /// The cells. The format lets a row wrap over lines, so only their number is checked.
-    fn cells(&self, (rows, cols): (usize, usize)) -> Result<Values<'static>> {
-        let (text, is_nodata) = (self.text, self.nodata_test()?);
+    fn cells(&self, shape @ (rows, cols): (usize, usize)) -> Result<Values<'static>> {
+        let (text, separator) = (self.text, self.separator);
         let count = check_shape(text.name(), rows, cols)?;
-        check_claim(text.name(), (rows, cols), 2 * count as u64 - 1, self.body.len() as u64)?;
-        let habits = LazyCell::new(|| Habits::of(self.body.split_whitespace()));
-        let (mut cells, mut words) =
-            (Narrow::new(text.name(), (rows, cols))?, self.body.split_whitespace());
-        for found in 0..count {
-            let word = words.next().ok_or_else(|| {
-                text.error(format!(
-                    "the header claims {rows} rows of {cols}, but the file ends after {found} cells"
-                ))
-            })?;
-            let value = match read_number(word, Separator::Spaces, || (*habits, *habits)) {
-                Ok(value) if !is_nodata(value) => value,
-                Err(message) if !is_missing(word) => return Err(text.error_at(word, message)),
-                _ => f64::NAN,
-            };
-            cells.push(value)?;
+        check_claim(text.name(), shape, 2 * count as u64 - 1, self.body.len() as u64)?;
+        let parts = parts(self.body);
+        let fields = |part: usize| self.words(parts[part]);
+        let cells = Cells { text, shape, separator, parts: parts.len(), fields }
+            .read(self.nodata_test()?)?;
+        let found = cells.count();
+        if found == count {
+            return cells.finish();
         }
-        match words.next() {
-            Some(extra) => Err(text.error_at(
+        Err(match self.words(self.body).nth(count) {
+            Some(extra) => text.error_at(
                 extra,
                 format!("there are more cells than the header's {rows} rows of {cols}"),
+            ),
+            None => text.error(format!(
+                "the header claims {rows} rows of {cols}, but the file ends after {found} cells"
             )),
-            None => cells.finish(),
-        }
+        })
+    }
+
+    /// What may be wrong with a file that has the right number of cells.
+    fn doubt(&self, (rows, cols): (usize, usize)) -> Option<String> {
+        let mut lines = self.body.lines().filter(|line| self.words(line).next().is_some());
+        let first = self.words(lines.next()?).count();
+        (rows != cols
+            && cols > 1
+            && first == rows
+            && lines.all(|line| self.words(line).count() == rows))
+        .then(|| {
+            let name = self.text.name();
+            format!("{name}: it has {cols} lines of {rows} cells; are ncols and nrows swapped?")
+        })
     }
 }
 
@@ -143,7 +187,9 @@ pub(crate) fn read(input: Input) -> Result<Raster> {
     let header = Header::read(&text)?;
     let shape = (header.count("nrows")?, header.count("ncols")?);
     let georef = Georef { transform: header.transform(shape.0)?, crs };
-    Ok(Raster::placed(text.name(), header.cells(shape)?, Some(georef)))
+    let mut raster = Raster::placed(text.name(), header.cells(shape)?, Some(georef));
+    raster.warnings.extend(header.doubt(shape));
+    Ok(raster)
 }
 
 pub(crate) fn write(path: &Path, raster: &Rows) -> Result<()> {
@@ -163,7 +209,8 @@ pub(crate) fn write(path: &Path, raster: &Rows) -> Result<()> {
     write_atomic(path, |output| {
         writeln!(output, "ncols {cols}\nnrows {rows}\nxllcorner {left}\nyllcorner {bottom}")?;
         writeln!(output, "{size}\nNODATA_value {nodata}")?;
-        raster.write_lines(output, b' ', &nodata)
+        raster
+            .write_lines(output, Spelling { separator: b' ', missing: &nodata, keeps_point: false })
     })?;
     match raster.georef.and_then(|georef| georef.crs.as_ref()?.wkt()) {
         Some(wkt) => write_atomic(&path.with_extension("prj"), |output| writeln!(output, "{wkt}")),

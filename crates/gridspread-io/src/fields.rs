@@ -58,6 +58,37 @@ impl<'a> Fields<'a> {
         text.trim_start_matches(|c: char| c.is_whitespace() && !self.separator.matches(c))
     }
 
+    /// The next field, if it needs no trimming and a separator follows it, as nearly all do.
+    #[inline]
+    fn plain(&mut self) -> Option<&'a str> {
+        let (text, mark) = (self.rest?, self.separator.as_str().as_bytes()[0]);
+        let bytes = text.as_bytes();
+        let end = match self.separator {
+            Separator::Spaces => bytes.iter().position(|byte| !byte.is_ascii_graphic())?,
+            _ if bytes.get(1) == Some(&mark) && bytes[0] != mark => 1,
+            _ => memchr::memchr(mark, bytes)?,
+        };
+        let is_bare = |byte: &u8| byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\'');
+        if bytes[end] != mark || !is_bare(bytes[..end].first()?) || !is_bare(&bytes[end - 1]) {
+            return None;
+        }
+        self.rest = Some(&text[end + 1..]);
+        Some(&text[..end])
+    }
+
+    fn padded(&mut self) -> Option<&'a str> {
+        let text = match self.separator {
+            Separator::Spaces => Some(self.rest?.trim_start()).filter(|text| !text.is_empty())?,
+            _ => self.skip_padding(self.rest?),
+        };
+        let (field, after) = self
+            .quoted(text)
+            .unwrap_or_else(|| text.split_at(self.separator.find(text).unwrap_or(text.len())));
+        let mut after = after.chars();
+        self.rest = after.next().map(|_| after.as_str());
+        Some(field.trim_end().trim_start())
+    }
+
     /// The inside of the quoted field that opens `text`, and what follows it.
     fn quoted(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
         let quote = text.chars().next().filter(|first| matches!(first, '"' | '\''))?;
@@ -76,16 +107,7 @@ impl<'a> Iterator for Fields<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<&'a str> {
-        let text = match self.separator {
-            Separator::Spaces => Some(self.rest?.trim_start()).filter(|text| !text.is_empty())?,
-            _ => self.skip_padding(self.rest?),
-        };
-        let (field, after) = self
-            .quoted(text)
-            .unwrap_or_else(|| text.split_at(self.separator.find(text).unwrap_or(text.len())));
-        let mut after = after.chars();
-        self.rest = after.next().map(|_| after.as_str());
-        Some(field.trim_end().trim_start())
+        self.plain().or_else(|| self.padded())
     }
 }
 

@@ -34,16 +34,17 @@ fn decode(name: &str, bytes: &[u8]) -> Result<Values<'static>> {
     let mut pixels = allocate(name, reader.output_buffer_size().unwrap_or(usize::MAX))?;
     let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
     let (channels, width) = (frame.color_type.samples(), frame.bit_depth as usize / 8);
-    let mut cells = Narrow::new(name, (rows, cols))?;
-    for (index, pixel) in pixels[..frame.buffer_size()].chunks_exact(channels * width).enumerate() {
-        let level = grey_level(pixel, width).ok_or_else(|| {
-            let (row, col) = (index / cols, index % cols);
-            Error::invalid(
-                name,
-                format!("cell {row},{col} is coloured, but only a grey PNG holds values"),
-            )
-        })?;
-        cells.push(level / f64::from(stretch))?;
+    let coloured = |row, col| {
+        let message = format!("cell {row},{col} is coloured, but only a grey PNG holds values");
+        Error::invalid(name, message)
+    };
+    let (mut cells, mut levels) = (Narrow::new(name, (rows, cols))?, allocate(name, cols)?);
+    for (row, line) in pixels[..frame.buffer_size()].chunks_exact(frame.line_size).enumerate() {
+        for (col, pixel) in line.chunks_exact(channels * width).enumerate() {
+            let level = grey_level(pixel, width).ok_or_else(|| coloured(row, col))?;
+            levels[col] = level / f64::from(stretch);
+        }
+        cells.extend(&levels)?;
     }
     cells.finish()
 }

@@ -50,7 +50,9 @@ impl Format {
             "\"geometries\"",
             "\"coordinates\"",
         ];
-        let opens_a_line = |word| head.lines().any(|line| line.trim_start().starts_with(word));
+        let opens_a_line = |word| {
+            head.lines().any(|line| line.trim_start().trim_start_matches('"').starts_with(word))
+        };
         if head.trim_start().starts_with('{') && GEOJSON_KEYS.iter().any(|key| head.contains(key)) {
             Self::GeoJson
         } else if opens_a_line("ncols") || opens_a_line("nrows") {

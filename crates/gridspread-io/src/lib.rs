@@ -7,7 +7,9 @@ pub mod blast;
 pub mod culture;
 pub mod wildfire;
 
+mod cells;
 mod classes;
+mod csv_grid;
 mod csv_writer;
 mod error;
 mod esri_ascii;

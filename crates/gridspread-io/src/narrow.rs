@@ -35,7 +35,7 @@ impl Slot for f64 {
 }
 
 /// Each type holds every value of the one before it.
-enum Cells {
+enum Store {
     U8(Vec<u8>),
     I16(Vec<i16>),
     F32(Vec<f32>),
@@ -45,40 +45,46 @@ enum Cells {
 pub(crate) struct Narrow<'a> {
     file: &'a str,
     shape: (usize, usize),
-    cells: Cells,
+    cells: Store,
 }
 
 impl<'a> Narrow<'a> {
     pub(crate) fn new(file: &'a str, shape: (usize, usize)) -> Result<Self> {
         check_shape(file, shape.0, shape.1)?;
-        let mut narrow = Self { file, shape, cells: Cells::U8(Vec::new()) };
-        narrow.cells = Cells::U8(narrow.widened::<u8, _>(&[])?);
+        let mut narrow = Self { file, shape, cells: Store::U8(Vec::new()) };
+        narrow.cells = Store::U8(narrow.widened::<u8, _>(&[])?);
         Ok(narrow)
     }
 
-    /// Adds the next cell. NaN is a missing one.
-    #[inline]
-    pub(crate) fn push(&mut self, value: f64) -> Result<()> {
-        while !self.try_push(value) {
+    /// Adds the next cells. NaN is a missing one.
+    pub(crate) fn extend(&mut self, mut values: &[f64]) -> Result<()> {
+        loop {
+            values = match &mut self.cells {
+                Store::U8(cells) => append(cells, values),
+                Store::I16(cells) => append(cells, values),
+                Store::F32(cells) => append(cells, values),
+                Store::F64(cells) => append(cells, values),
+            };
+            if values.is_empty() {
+                return Ok(());
+            }
             self.cells = match &self.cells {
-                Cells::U8(cells) => Cells::I16(self.widened(cells)?),
-                Cells::I16(cells) => Cells::F32(self.widened(cells)?),
-                Cells::F32(cells) => Cells::F64(self.widened(cells)?),
-                Cells::F64(_) => unreachable!("an f64 holds any value"),
+                Store::U8(cells) => Store::I16(self.widened(cells)?),
+                Store::I16(cells) => Store::F32(self.widened(cells)?),
+                Store::F32(cells) => Store::F64(self.widened(cells)?),
+                Store::F64(_) => unreachable!("an f64 holds any value"),
             };
         }
-        Ok(())
     }
 
-    #[inline]
-    fn try_push(&mut self, value: f64) -> bool {
-        match &mut self.cells {
-            Cells::U8(cells) => Slot::holding(value).map(|slot| cells.push(slot)),
-            Cells::I16(cells) => Slot::holding(value).map(|slot| cells.push(slot)),
-            Cells::F32(cells) => Slot::holding(value).map(|slot| cells.push(slot)),
-            Cells::F64(cells) => Slot::holding(value).map(|slot| cells.push(slot)),
+    /// How many cells have been added.
+    pub(crate) fn count(&self) -> usize {
+        match &self.cells {
+            Store::U8(cells) => cells.len(),
+            Store::I16(cells) => cells.len(),
+            Store::F32(cells) => cells.len(),
+            Store::F64(cells) => cells.len(),
         }
-        .is_some()
     }
 
     fn widened<T: Slot, U: Slot>(&self, cells: &[T]) -> Result<Vec<U>> {
@@ -91,12 +97,19 @@ impl<'a> Narrow<'a> {
 
     pub(crate) fn finish(self) -> Result<Values<'static>> {
         match self.cells {
-            Cells::U8(cells) => values(self.file, self.shape, cells),
-            Cells::I16(cells) => values(self.file, self.shape, cells),
-            Cells::F32(cells) => values(self.file, self.shape, cells),
-            Cells::F64(cells) => values(self.file, self.shape, cells),
+            Store::U8(cells) => values(self.file, self.shape, cells),
+            Store::I16(cells) => values(self.file, self.shape, cells),
+            Store::F32(cells) => values(self.file, self.shape, cells),
+            Store::F64(cells) => values(self.file, self.shape, cells),
         }
     }
+}
+
+/// Appends values until one does not fit, and gives the rest.
+fn append<'a, T: Slot>(cells: &mut Vec<T>, values: &'a [f64]) -> &'a [f64] {
+    let before = cells.len();
+    cells.extend(values.iter().map_while(|&value| T::holding(value)));
+    &values[cells.len() - before..]
 }
 
 /// Cells as values, in which the type's missing value is no-data.
@@ -105,7 +118,7 @@ pub(crate) fn values<T: Slot>(
     shape: (usize, usize),
     cells: Vec<T>,
 ) -> Result<Values<'static>> {
-    let has_gaps = cells.contains(&T::MISSING);
+    let has_gaps = !T::MISSING.to_f64().is_nan() && cells.contains(&T::MISSING);
     let values = Values::new(shape.0, shape.1, cells).map_err(|e| Error::invalid(file, e))?;
     Ok(if has_gaps { values.with_nodata(T::MISSING.to_f64()) } else { values })
 }

@@ -57,17 +57,22 @@ fn is_grouped<'a>(mut groups: impl Iterator<Item = &'a str>) -> bool {
 impl Reading {
     #[inline]
     pub(crate) fn of(field: &str) -> Option<Self> {
+        let is_doubtful = || {
+            matches!(field.as_bytes(), [.., b'.', _, _, _])
+                && is_grouped(field.trim_start_matches(['-', '+']).split('.'))
+        };
         match field.parse() {
             Ok(value) if !field.bytes().any(|byte| byte == b'.') => Some(Self::Whole(value)),
-            Ok(value) if !is_grouped(field.trim_start_matches(['-', '+']).split('.')) => {
-                Some(Self::Certain(value, Mark::Point))
-            }
+            Ok(value) if !is_doubtful() => Some(Self::Certain(value, Mark::Point)),
             Ok(decimal) => Some(Self::either(decimal, Mark::Point)),
             Err(_) => Self::of_unusual(field),
         }
     }
 
     fn of_unusual(field: &str) -> Option<Self> {
+        if !field.bytes().any(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
         Some(match (Mark::Point.read(field), Mark::Comma.read(field)) {
             (Some(value), None) => Self::Certain(value, Mark::Point),
             (None, Some(value)) => Self::Certain(value, Mark::Comma),
@@ -75,6 +80,13 @@ impl Reading {
             (Some(decimal), Some(_)) if field.contains('.') => Self::either(decimal, Mark::Point),
             (value, _) => Self::Whole(value?),
         })
+    }
+
+    /// Its value, if a doubtful mark is the decimal one.
+    pub(crate) fn as_decimal(self) -> f64 {
+        let (Self::Whole(value) | Self::Certain(value, _) | Self::Either { decimal: value, .. }) =
+            self;
+        value
     }
 
     fn either(decimal: f64, mark: Mark) -> Self {
@@ -85,8 +97,8 @@ impl Reading {
 /// A number on its own, with either decimal mark. `1.234` has decimals; `1,234` is not read.
 pub fn parse_number(field: &str) -> Option<f64> {
     match Reading::of(field.trim())? {
-        Reading::Whole(value) | Reading::Certain(value, _) => Some(value),
-        Reading::Either { decimal, mark, .. } => (mark == Mark::Point).then_some(decimal),
+        Reading::Either { mark: Mark::Comma, .. } => None,
+        reading => Some(reading.as_decimal()),
     }
 }
 
@@ -102,20 +114,39 @@ pub(crate) struct Habits {
     whole: bool,
     point: bool,
     comma: bool,
+    /// Whether a point, and a comma, was seen in a number that could be read in two ways.
+    doubts: [bool; 2],
 }
 
 impl Habits {
     pub(crate) fn of<'a>(fields: impl Iterator<Item = &'a str>) -> Self {
         let mut habits = Self::default();
-        for reading in fields.filter_map(Reading::of) {
-            match reading {
-                Reading::Whole(value) => habits.whole |= value.is_finite(),
-                Reading::Certain(_, Mark::Point) => habits.point = true,
-                Reading::Certain(_, Mark::Comma) => habits.comma = true,
-                Reading::Either { .. } => {}
-            }
-        }
+        fields.filter_map(Reading::of).for_each(|reading| habits.note(reading));
         habits
+    }
+
+    #[inline]
+    pub(crate) fn note(&mut self, reading: Reading) {
+        match reading {
+            Reading::Whole(value) => self.whole |= value.is_finite(),
+            Reading::Certain(_, Mark::Point) => self.point = true,
+            Reading::Certain(_, Mark::Comma) => self.comma = true,
+            Reading::Either { mark, .. } => self.doubts[mark as usize] = true,
+        }
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
+        self.whole |= other.whole;
+        self.point |= other.point;
+        self.comma |= other.comma;
+        self.doubts = [0, 1].map(|mark| self.doubts[mark] | other.doubts[mark]);
+    }
+
+    /// Whether every doubtful mark among these fields proves to be a decimal one.
+    pub(crate) fn favour_decimals(self, separator: Separator) -> bool {
+        let mut doubted =
+            [Mark::Point, Mark::Comma].into_iter().filter(|&mark| self.doubts[mark as usize]);
+        doubted.all(|mark| is_decimal(mark, separator, (self, self)) == Some(true))
     }
 
     /// The decimal mark, if exactly one is in use.
@@ -124,9 +155,20 @@ impl Habits {
     }
 }
 
+/// Whether a doubtful mark is the decimal one, if the habits of its column and its file tell.
+fn is_decimal(mark: Mark, separator: Separator, (column, file): (Habits, Habits)) -> Option<bool> {
+    // Semicolons come from places that use either mark, where `1.500` among whole numbers may
+    // well be whole itself.
+    let customary = match separator {
+        Separator::Semicolon => !column.whole,
+        _ => mark == Mark::Point,
+    };
+    let likely = file.mark() == Some(mark) || customary && !file.point && !file.comma;
+    column.mark().map(|used| used == mark).or(likely.then_some(true))
+}
+
 /// The value of `field`, or why it has none. `habits` gives those of the field's column and of its
 /// whole file, and is called only for a number that could be read in two ways.
-#[inline]
 pub(crate) fn read_number(
     field: &str,
     separator: Separator,
@@ -135,24 +177,16 @@ pub(crate) fn read_number(
     let (decimal, grouped, mark) = match Reading::of(field) {
         Some(Reading::Whole(value) | Reading::Certain(value, _)) => return Ok(value),
         Some(Reading::Either { decimal, grouped, mark }) => (decimal, grouped, mark),
-        None => return Err(format!("{} is not a number", quoted(field))),
+        None => return Err(not_a_number(field)),
     };
-    let (column, file) = habits();
-    // Semicolons come from places that use either mark, where `1.500` among whole numbers may
-    // well be whole itself.
-    let customary = match separator {
-        Separator::Semicolon => !column.whole,
-        _ => mark == Mark::Point,
-    };
-    match (column.mark(), file.mark()) {
-        (Some(used), _) => Ok(if used == mark { decimal } else { grouped }),
-        (None, Some(used)) if used == mark => Ok(decimal),
-        _ if customary && !file.point && !file.comma => Ok(decimal),
-        _ => Err(format!(
-            "{} could be {decimal} or {grouped}: write {field}0 or {grouped}",
-            quoted(field)
-        )),
-    }
+    let is_decimal = is_decimal(mark, separator, habits()).ok_or_else(|| {
+        format!("{} could be {decimal} or {grouped}: write {field}0 or {grouped}", quoted(field))
+    })?;
+    Ok(if is_decimal { decimal } else { grouped })
+}
+
+pub(crate) fn not_a_number(field: &str) -> String {
+    format!("{} is not a number", quoted(field))
 }
 
 #[cfg(test)]

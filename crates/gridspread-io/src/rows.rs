@@ -57,14 +57,25 @@ impl CellType {
     }
 
     /// Appends the shortest spelling that reads back as the same finite value.
-    fn spell(self, value: f64, text: &mut Vec<u8>) {
+    fn spell(self, value: f64, keeps_point: bool, text: &mut Vec<u8>) {
         let mut buffer = zmij::Buffer::new();
         let digits = match self {
             Self::F32 => buffer.format(value as f32),
             _ => buffer.format(value),
         };
-        text.extend(digits.strip_suffix(".0").unwrap_or(digits).as_bytes());
+        text.extend(
+            digits.strip_suffix(".0").filter(|_| !keeps_point).unwrap_or(digits).as_bytes(),
+        );
     }
+}
+
+/// How cells are written as text.
+pub(crate) struct Spelling<'a> {
+    pub(crate) separator: u8,
+    /// What stands for a cell that is not finite.
+    pub(crate) missing: &'a str,
+    /// Whether a whole number ends in `.0`.
+    pub(crate) keeps_point: bool,
 }
 
 /// A raster on its way to a file.
@@ -97,19 +108,15 @@ impl Rows<'_> {
         parallel::in_order(rows.div_ceil(height), strip, |index, bytes| emit(index, &bytes?))
     }
 
-    /// Writes a line a row, with `missing` for the cells that are not finite.
-    pub(crate) fn write_lines(
-        &self,
-        output: &mut Output,
-        separator: u8,
-        missing: &str,
-    ) -> io::Result<()> {
+    /// Writes a line a row.
+    pub(crate) fn write_lines(&self, output: &mut Output, spelling: Spelling) -> io::Result<()> {
+        let Spelling { separator, missing, keeps_point } = spelling;
         let encode = |cells: &[f64]| {
             let mut text = Vec::with_capacity(8 * cells.len());
             for row in cells.chunks_exact(self.shape.1) {
                 for &cell in row {
                     match cell.is_finite() {
-                        true => self.cell_type.spell(cell, &mut text),
+                        true => self.cell_type.spell(cell, keeps_point, &mut text),
                         false => text.extend(missing.as_bytes()),
                     }
                     text.push(separator);

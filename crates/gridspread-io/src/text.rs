@@ -35,6 +35,10 @@ impl Text {
         &self.content
     }
 
+    pub(crate) fn is_csv(&self) -> bool {
+        self.name.to_ascii_lowercase().ends_with(".csv")
+    }
+
     pub(crate) fn into_bytes(self) -> Vec<u8> {
         self.content.into_bytes()
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::limits::check_shape;
 use crate::rows::Rows;
-use crate::{CellType, Error, Georef, Result, esri_ascii, geotiff, npy, write_atomic};
+use crate::{CellType, Error, Georef, Result, csv_grid, esri_ascii, geotiff, npy, write_atomic};
 
 /// A format that rasters are written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl RasterFormat {
 
 /// Writes a raster in the format of the path's extension, using the current thread pool.
 ///
-/// `fill` is called once for each row, in any order. It gives NaN or infinity for a missing cell.
+/// `fill` is called for each row, in any order and perhaps twice. It gives NaN or infinity for a missing cell.
 pub fn write_raster(
     path: &Path,
     shape: (usize, usize),
@@ -64,10 +64,6 @@ fn write_rows(path: &Path, rows: &Rows) -> Result<()> {
         RasterFormat::Tiff => write_atomic(path, |output| geotiff::write(output, rows)),
         RasterFormat::EsriAscii => esri_ascii::write(path, rows),
         RasterFormat::Npy => write_atomic(path, |output| npy::write(output, rows)),
-        RasterFormat::Csv => {
-            // A lone empty field is quoted, or its row would be a blank line.
-            let missing = if rows.shape.1 == 1 { "\"\"" } else { "" };
-            write_atomic(path, |output| rows.write_lines(output, b',', missing))
-        }
+        RasterFormat::Csv => write_atomic(path, |output| csv_grid::write(output, rows)),
     }
 }

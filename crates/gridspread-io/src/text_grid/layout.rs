@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::brackets::{self, Lists};
-use super::separated::Separated;
+use super::labels;
+use super::separated::{MISSING, Separated};
 use crate::error::quoted;
 use crate::fields::Separator;
 use crate::number::{Reading, is_missing};
@@ -27,10 +28,14 @@ impl Layout {
                 let separator = find_separator(&rows);
                 (rows, separator)
             }
-            None => below_titles(text, alphabet, warnings),
+            None => below_titles(text, alphabet, warnings)?,
         };
         Ok(match separator.or_else(|| lone_column(text, &rows)) {
-            Some(separator) => Self::Separated(Separated::new(text, rows, separator, warnings)?),
+            Some(separator) => {
+                let grid = Separated::new(text, rows, separator, warnings)?;
+                labels::check_numbers(text, &grid, warnings)?;
+                Self::Separated(grid)
+            }
             None => {
                 let rows = rows.into_iter().map(characters).filter(|row| !row.is_empty());
                 Self::Characters(rows.map(|row| text.range_of(row)).collect())
@@ -40,7 +45,7 @@ impl Layout {
 }
 
 fn is_padding(character: char) -> bool {
-    character.is_whitespace() || matches!(character, ',' | ';')
+    character.is_whitespace() || matches!(character, ',' | ';' | '|')
 }
 
 /// A row of characters without its indent, its quotes and any trailing separators.
@@ -56,13 +61,20 @@ fn find_separator(rows: &[&str]) -> Option<Separator> {
     let any_row = |test: &dyn Fn(&str) -> bool| rows.iter().any(|row| test(characters(row)));
     let has = |mark: char| any_row(&|row| row.contains(mark));
     let joins_cells = |separator: Separator| {
-        let spaced =
-            |field: &str| field.contains(char::is_whitespace) && Reading::of(field).is_none();
-        any_row(&|row| row.contains([' ', '\t']) && separator.split(row).any(spaced))
+        any_row(&|row| {
+            // Those who write `1 234` put it in quotes among commas: `0,5 234,5` is two cells.
+            let may_group = separator != Separator::Comma || row.contains('"');
+            let spaced = |field: &str| {
+                field.contains(char::is_whitespace) && !(may_group && Reading::of(field).is_some())
+            };
+            (row.contains(' ') || row.contains('\t')) && separator.split(row).any(spaced)
+        })
     };
     let tabs = |row: &str| row.matches('\t').count();
     if has(';') {
         Some(Separator::Semicolon)
+    } else if has('|') {
+        Some(Separator::Bar)
     } else if has(',') && !joins_cells(Separator::Comma) {
         Some(Separator::Comma)
     } else if has('\t') {
@@ -78,13 +90,13 @@ fn find_separator(rows: &[&str]) -> Option<Separator> {
     }
 }
 
-/// A CSV of one column has no separator either, but decimals give it away.
+/// A CSV of one column has no separator either, but decimals or missing cells give it away.
 fn lone_column(text: &Text, rows: &[&str]) -> Option<Separator> {
-    let is_csv = text.name().to_ascii_lowercase().ends_with(".csv");
-    (is_csv
-        && rows.iter().any(|row| row.contains('.'))
-        && Reading::of(characters(rows[0])).is_some())
-    .then_some(Separator::Comma)
+    let is_cell = |row: &&str| *row == MISSING || Reading::of(characters(row)).is_some();
+    let is_column = text.is_csv()
+        && rows.iter().any(|row| row.contains('.') || *row == MISSING)
+        && rows.first().is_some_and(is_cell);
+    is_column.then_some(Separator::Comma)
 }
 
 /// The lines that are not blank, less any titles at the top, and their separator.
@@ -92,31 +104,44 @@ fn below_titles<'a>(
     text: &'a Text,
     alphabet: &str,
     warnings: &mut Vec<String>,
-) -> (Vec<&'a str>, Option<Separator>) {
+) -> Result<(Vec<&'a str>, Option<Separator>)> {
     let mut lines: Vec<_> = text.as_str().lines().filter(|line| !line.trim().is_empty()).collect();
     let is_blank = |line: &str| line.chars().all(is_padding);
     let first = lines.iter().position(|line| !is_blank(line) && !is_prose(line, alphabet));
     let first = first.unwrap_or(0);
     let separator = find_separator(&lines[first..]);
     let titles = lines[..first].iter().rposition(|line| !is_blank(line)).map_or(0, |last| last + 1);
-    if lines[..titles].iter().any(|line| could_be_row(line, lines[first], separator, alphabet)) {
-        return (lines, separator);
-    }
-    if let Some(title) = lines.drain(..titles).find(|line| !is_blank(line)) {
+    let mut start = 0;
+    if let Some(title) = lines[..titles].iter().find(|line| !is_blank(line))
+        && !lines[..titles].iter().any(|line| could_be_row(line, lines[first], separator, alphabet))
+    {
+        if let Some(separator) = separator {
+            labels::check_title(text, lines[titles - 1], lines[first], separator)?;
+        }
         let (name, title) = (text.name(), quoted(title.trim_matches(is_padding)));
         warnings.push(format!("{name}: skipped the title above the grid, {title}"));
+        start = text.range_of(lines[titles - 1]).end;
+        lines.drain(..titles);
     }
-    (lines, separator)
+    if separator == Some(Separator::Tab) {
+        // A line of tabs is a row of empty fields, as a line of commas is.
+        let is_row = |line: &&str| line.contains('\t') || !line.trim().is_empty();
+        lines = text.as_str()[start..].lines().filter(is_row).collect();
+    }
+    Ok((lines, separator))
 }
 
-/// Whether a line starts with a word, and has several letters that no cell could hold.
+/// Whether a line has several letters that no cell could hold, and starts with a word or has more
+/// such letters than digits.
 fn is_prose(line: &str, alphabet: &str) -> bool {
     let words = line.split(|c: char| !c.is_alphabetic() && c != '/');
     let letters = words.filter(|word| !is_missing(word) && Reading::of(word).is_none());
     let mut foreign =
         letters.flat_map(str::chars).filter(|c| !alphabet.contains(c.to_ascii_uppercase()));
-    line.chars().find(|c| c.is_alphanumeric()).is_some_and(char::is_alphabetic)
-        && foreign.nth(2).is_some()
+    let opens_with_word =
+        line.chars().find(|c| c.is_alphanumeric()).is_some_and(char::is_alphabetic);
+    let digits = if opens_with_word { 0 } else { line.bytes().filter(u8::is_ascii_digit).count() };
+    foreign.nth(digits.max(2)).is_some()
 }
 
 /// Whether a line is as wide as the grid's `first` row, so more likely a mistyped row than a title.

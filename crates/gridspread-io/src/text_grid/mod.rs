@@ -1,24 +1,24 @@
 //! Grids typed as text: rows of characters, separated numbers, or lists in brackets.
 
 mod brackets;
+mod labels;
 mod layout;
 mod notation;
 mod separated;
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
 use gridspread::{Grid, Values};
 
 use crate::error::quoted;
 use crate::limits::check_shape;
-use crate::narrow::{self, Narrow};
-use crate::number::{Habits, is_missing, read_number};
+use crate::narrow;
 use crate::{Error, Result, Text};
 use layout::Layout;
 pub use notation::Notation;
 use notation::Spelling;
-use separated::{Separated, ragged};
+use separated::ragged;
+pub(crate) use separated::{Filled, MISSING};
 
 const DIGITS: &str = "0123456789#";
 
@@ -38,7 +38,7 @@ pub(crate) fn read_numbers(
             (narrow::values(&name, shape, cells)?, Notation::Characters)
         }
         Layout::Separated(grid) => {
-            (read_separated(&text, &grid)?, Notation::Separated(Spelling { text, grid }))
+            (grid.numbers(&text)?, Notation::Separated(Spelling { text, grid }))
         }
     })
 }
@@ -63,7 +63,7 @@ pub(crate) fn read_board(
             shape
         }
         Layout::Separated(grid) => {
-            for field in grid.fields(text) {
+            for field in grid.fields(text, 0..grid.shape().0) {
                 match *field.as_bytes() {
                     [byte] if known[usize::from(byte)] => cells.push(byte),
                     _ => return Err(stray(text, field, &expected)),
@@ -114,23 +114,4 @@ fn compact(mut bytes: Vec<u8>, rows: &[Range<usize>], value: impl Fn(u8) -> u8) 
     bytes.truncate(kept);
     bytes.shrink_to_fit();
     bytes
-}
-
-fn read_separated(text: &Text, grid: &Separated) -> Result<Values<'static>> {
-    let surveyed = OnceCell::new();
-    let habits = || {
-        let habits = *surveyed.get_or_init(|| Habits::of(grid.fields(text)));
-        (habits, habits)
-    };
-    let mut cells = Narrow::new(text.name(), grid.shape())?;
-    for field in grid.fields(text) {
-        cells.push(match field.as_bytes() {
-            [digit @ b'0'..=b'9'] => f64::from(digit - b'0'),
-            [b'#'] => f64::NAN,
-            _ if is_missing(field) => f64::NAN,
-            _ => read_number(field, grid.separator, habits)
-                .map_err(|message| text.error_at(field, message))?,
-        })?;
-    }
-    cells.finish()
 }

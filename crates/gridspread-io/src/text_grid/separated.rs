@@ -2,9 +2,15 @@
 
 use std::ops::Range;
 
+use gridspread::Values;
+
+use crate::cells::{Cells, PART_BYTES};
 use crate::fields::Separator;
 use crate::limits::check_shape;
-use crate::{Error, Result, Text};
+use crate::{Error, Result, Text, parallel};
+
+/// An empty field in quotes. Where nothing else has them, it is a missing cell and no margin.
+pub(crate) const MISSING: &str = "\"\"";
 
 #[derive(Clone, Debug)]
 pub(super) struct Separated {
@@ -15,17 +21,19 @@ pub(super) struct Separated {
 }
 
 /// Which of a row's fields hold something.
-struct Filled {
+#[derive(Default)]
+pub(crate) struct Filled {
     fields: usize,
-    count: usize,
-    span: Range<usize>,
+    pub(crate) count: usize,
+    pub(crate) span: Range<usize>,
 }
 
 impl Filled {
-    fn of(row: &str, separator: Separator) -> Self {
-        let mut filled = Self { fields: 0, count: 0, span: 0..0 };
-        for field in separator.split(row) {
-            if !field.is_empty() {
+    /// From whether each field holds something.
+    pub(crate) fn of(fields: impl Iterator<Item = bool>) -> Self {
+        let mut filled = Self::default();
+        for is_filled in fields {
+            if is_filled {
                 let start = if filled.count == 0 { filled.fields } else { filled.span.start };
                 (filled.count, filled.span) = (filled.count + 1, start..filled.fields + 1);
             }
@@ -33,6 +41,42 @@ impl Filled {
         }
         filled
     }
+}
+
+fn rows_per_part(text: &Text, rows: usize) -> usize {
+    (PART_BYTES * rows / text.as_str().len().max(1)).max(1)
+}
+
+/// Each row, with the fields that it fills.
+fn survey<'a>(
+    text: &Text,
+    rows: Vec<&'a str>,
+    separator: Separator,
+) -> Result<Vec<(&'a str, Filled)>> {
+    let mut quoted = rows.iter().filter(|row| row.contains('"')).peekable();
+    let marks_missing = quoted.peek().is_some()
+        && quoted.all(|row| row.split(MISSING).all(|rest| !rest.contains('"')));
+    let is_filled = |field: &str| {
+        !field.is_empty()
+            || marks_missing && text.as_str()[..text.range_of(field).start].ends_with('"')
+    };
+    let size = rows_per_part(text, rows.len());
+    let mut rows: Vec<_> = rows.into_iter().map(|row| (row, Filled::default())).collect();
+    parallel::fill_chunks(&mut rows, size, |(_, rows)| {
+        for (row, filled) in rows {
+            *filled = Filled::of(separator.split(row).map(is_filled));
+        }
+        Ok::<_, Error>(())
+    })?;
+    Ok(rows)
+}
+
+/// Whether the text's only empty field is its very end, as when it was cut after a separator.
+fn ends_abruptly(text: &Text, rows: &[(&str, Filled)]) -> bool {
+    let [whole @ .., (last, filled)] = rows else { return false };
+    text.range_of(last).end == text.as_str().len()
+        && (filled.count + 1 == filled.fields && filled.span.end == filled.count)
+        && whole.iter().all(|(_, filled)| filled.count == filled.fields)
 }
 
 impl Separated {
@@ -44,28 +88,27 @@ impl Separated {
         separator: Separator,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
-        let mut rows: Vec<_> =
-            rows.into_iter().map(|row| (row, Filled::of(row, separator))).collect();
+        let (name, mut rows) = (text.name(), survey(text, rows, separator)?);
         let used = || rows.iter().map(|(_, filled)| filled).filter(|filled| filled.count > 0);
         let start = used().map(|filled| filled.span.start).min().unwrap_or(0);
         let mut cols = start..used().map(|filled| filled.span.end).max().unwrap_or(0);
         let before = (rows.len(), used().map(|filled| filled.fields).min().unwrap_or(0));
         if used().any(|filled| filled.count < cols.len()) {
             check_lengths(text, &rows, separator)?;
+            if ends_abruptly(text, &rows) {
+                warnings.push(format!("{name}: the last cell is empty; the file may be cut short"));
+            }
             cols.start = 0;
             rows.retain(|(_, filled)| filled.fields >= cols.end);
         } else {
             rows.retain(|(_, filled)| filled.count > 0);
         }
         if (rows.len(), cols.len()) != before {
-            let name = text.name();
             warnings.push(format!("{name}: skipped empty rows or columns; write # for no-data"));
         }
-        check_shape(text.name(), rows.len(), cols.len())?;
+        check_shape(name, rows.len(), cols.len())?;
         let rows = rows.into_iter().map(|(row, _)| text.range_of(row)).collect();
-        let grid = Self { separator, rows, cols };
-        grid.refuse_labels(text)?;
-        Ok(grid)
+        Ok(Self { separator, rows, cols })
     }
 
     pub(super) fn shape(&self) -> (usize, usize) {
@@ -77,28 +120,22 @@ impl Separated {
         fields.skip(self.cols.start).take(self.cols.len())
     }
 
-    /// Every cell, in reading order.
-    pub(super) fn fields<'a>(&self, text: &'a Text) -> impl Iterator<Item = &'a str> {
-        (0..self.rows.len()).flat_map(|row| self.row(text, row))
+    /// The cells of these rows, in reading order.
+    pub(super) fn fields<'a>(
+        &self,
+        text: &'a Text,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = &'a str> {
+        rows.flat_map(|row| self.row(text, row))
     }
 
-    /// pandas numbers the rows and columns that it saves, and those numbers would pass for cells.
-    fn refuse_labels(&self, text: &Text) -> Result<()> {
-        let is_label = |(index, field): (usize, &str)| match index {
-            0 => field.is_empty(),
-            _ => field.parse() == Ok(index - 1),
-        };
-        let first_column = (0..self.rows.len()).filter_map(|row| self.row(text, row).next());
-        let (rows, cols) = self.shape();
-        if rows.min(cols) > 2
-            && self.row(text, 0).enumerate().chain(first_column.enumerate()).all(is_label)
-        {
-            return Err(text.error(
-                "the first row and column are labels 0, 1, 2...: save the grid without them \
-                 (in pandas, with header=False and index=False)",
-            ));
-        }
-        Ok(())
+    pub(super) fn numbers(&self, text: &Text) -> Result<Values<'static>> {
+        let (shape, separator) = (self.shape(), self.separator);
+        let size = rows_per_part(text, shape.0);
+        let fields = |part: usize| self.fields(text, part * size..shape.0.min((part + 1) * size));
+        Cells { text, shape, separator, parts: shape.0.div_ceil(size), fields }
+            .read(|_| false)?
+            .finish()
     }
 }
 

@@ -68,6 +68,9 @@ fn esri_ascii_in_each_dialect() {
     for text in [
         "ncols 3\nnrows 2\nxllcorner 10\nyllcorner 20\ncellsize 2\nNODATA_value -9999\n1 2.5 3\n4 -9999 6\n",
         "NROWS 2\r\nNCOLS 3\r\n\r\nXLLCENTER 11\r\nYLLCENTER 21\r\nCELLSIZE 2,0\r\nNODATA_VALUE -1\r\n1 2,5\r\n3 4 -1,0 6",
+        "Map;;\nncols;3;\nnrows;2;\nxllcorner;10;\nyllcorner;20;\n;;\ncellsize;2,0;\nnodata_value;-1;\n1;2,5;3\n4;-1;6\n;;",
+        "\"ncols\",\"3\"\n\"nrows\",\"2\"\nxllcorner,10\nyllcorner,20\ncellsize,2\nnodata_value,-1\n\"1\",2.5,3,\n4,-1,6",
+        "ncols = 3\nnrows: 2\nxllcorner=10\nyllcorner 20\ncellsize 2\n1 2.5 3\n4 NA 6",
         "ncols 3\nnrows 2\nxllcorner 10\nyllcorner 20\ndx 2\ndy 2\nnodata_value nan\n1 2.5 3\n4 -nan 6",
         "ncols 3\nnrows 2\nxllcorner 10\nyllcorner 20\ncellsize 2\nnodata_value -3.4028234663852886e+38\n1 2.5 3 4 -3.402823e+38 6",
     ] {
@@ -81,8 +84,10 @@ fn esri_ascii_in_each_dialect() {
 }
 
 #[test]
-fn faulty_esri_ascii_is_refused() {
+fn faulty_esri_ascii_is_refused_or_doubted() {
     let place = "xllcorner 0\nyllcorner 0\ncellsize 1";
+    let swapped = read_bytes(format!("ncols 2\nnrows 3\n{place}\n1 2 3\n4 5 6")).unwrap();
+    assert_has(&swapped.warnings[0], "are ncols and nrows swapped?");
     for (size, body, error) in [
         ("ncols 2\nnrows 2", "10 20\n30", "ends after 3 cells"),
         ("ncols 2\nnrows 1", "1 2 3", "f:6:5: there are more cells"),

@@ -2,7 +2,7 @@ use gridspread::Numbers;
 use gridspread_io::blast::read_scenario;
 use gridspread_io::{Text, read_text_grid};
 
-use crate::support::{assert_has, cells, outcome, read_bytes};
+use crate::support::{assert_has, cells, in_pool, outcome, read_bytes};
 
 #[test]
 fn every_notation_gives_the_same_grid() {
@@ -23,6 +23,8 @@ fn every_notation_gives_the_same_grid() {
         "Burn times 2024,,\n,,\n1,2,3\n4,#,6",
         "west,middle,east\n1,2,3\n4,#,6",
         "# saved by numpy\n1.0e+00 2.0e+00 3.0e+00\n4.0e+00 nan 6.0e+00",
+        "2024 burn times\n123\n4#6",
+        "1|2|3\n4||6",
         "North field\n123\n4#6",
         r##"{"123", "4#6"}"##,
         "String[] field = {\n  \"123\",\n  \"4#6\",\n};",
@@ -60,8 +62,42 @@ fn decimal_commas_are_read_where_they_cannot_be_separators() {
 }
 
 #[test]
+fn a_space_between_decimal_commas_is_no_gap_in_a_number() {
+    assert_eq!(outcome("123,5 234,5 345,5"), "123.5 234.5 345.5");
+    assert_eq!(outcome("\"1 234,5\",2"), "1234.5 2");
+}
+
+#[test]
+fn the_last_cell_of_a_long_grid_can_settle_the_first() {
+    let read = |last: &str| {
+        let text = format!("{}2;{last}", "1.500;7\n".repeat(50_000));
+        in_pool(|| read_bytes(text)).map(|raster| cells(&raster.values)[0].unwrap())
+    };
+    assert_eq!([read("0.5").unwrap(), read("0,5").unwrap()], [1.5, 1500.0]);
+    assert_has(read("5").unwrap_err(), "f:1:1: `1.500` could be");
+    assert_has(read("x").unwrap_err(), "f:50001:3: `x` is not a number");
+}
+
+#[test]
+fn labels_are_not_taken_for_cells_in_silence() {
+    assert_has(outcome(",0,1\n0,5,5\n1,5,5"), "header=False and index=False");
+    assert_has(outcome("\"\",V1,V2,V3\n1,5,5,5\n2,5,5,5"), "f:1:1: this row and the first column");
+    let warnings = |text| read_text_grid(Text::new("f.csv", text)).unwrap().warnings.concat();
+    assert_has(warnings("0,1,2,3\n5,5,5,5"), "read the first row");
+    assert_has(warnings("0,5\n1,5\n2,5\n3,5"), "read the first column");
+    assert_eq!(warnings("0,1,2,3\n1,2,3,4"), "");
+}
+
+#[test]
+fn a_grid_cut_after_a_separator_is_doubted() {
+    assert_has(&read_bytes("1,2\n3,").unwrap().warnings[0], "cut short");
+    assert!(read_bytes("1,2\n3,\n").unwrap().warnings.is_empty());
+}
+
+#[test]
 fn an_empty_row_among_empty_cells_is_no_data() {
     assert_eq!(outcome(",1,2\n,,\n,,3"), "# 1 2/# # #/# # 3");
+    assert_eq!(outcome("\t1\t2\n\t\t\n\t\t3"), "# 1 2/# # #/# # 3");
 }
 
 #[test]
@@ -99,7 +135,6 @@ fn a_fault_is_named_with_its_line_and_column() {
     ] {
         assert_eq!(outcome(text), error, "{text:?}");
     }
-    assert_has(outcome(",0,1\n0,5,5\n1,5,5"), "header=False and index=False");
 }
 
 #[test]

@@ -107,6 +107,23 @@ fn a_missing_cell_is_infinity_in_npy_and_empty_in_csv() {
 }
 
 #[test]
+fn a_csv_reads_back_whichever_cells_are_missing() {
+    let folder = Folder::new();
+    for (rows, cols) in [(1, 1), (3, 1), (1, 3), (3, 3)] {
+        for missing in 0..1 << (rows * cols) {
+            let cell = |index: usize| (missing >> index & 1 == 0).then_some(10.0 + index as f64);
+            let fill = |row: usize, out: &mut [f64]| {
+                (row * cols..).zip(out).for_each(|(at, out)| *out = cell(at).unwrap_or(f64::NAN));
+            };
+            write_raster(&folder.path("a.csv"), (rows, cols), CellType::F64, None, fill).unwrap();
+            let (read, text) = (folder.raster("a.csv"), folder.text("a.csv"));
+            assert_eq!((read.values.shape(), read.warnings), ((rows, cols), vec![]), "{text}");
+            assert!(cells(&read.values).into_iter().eq((0..rows * cols).map(cell)), "{text}");
+        }
+    }
+}
+
+#[test]
 fn esri_ascii_refuses_a_rotated_raster() {
     let folder = Folder::new();
     let georef =
