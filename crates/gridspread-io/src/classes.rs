@@ -1,7 +1,7 @@
 //! Tables that give each class of a land-cover raster its cost or speed.
 
 use crate::table::{Column, Row, Table};
-use crate::{Result, Text};
+use crate::{Result, Text, quoted};
 
 const CLASS: [&str; 8] =
     ["class", "code", "classcode", "classid", "gridcode", "landcover", "value", "id"];
@@ -18,8 +18,7 @@ impl ClassTable {
     /// Reads columns of classes and of values, named or else the only two. A value is a number or
     /// the word `barrier`.
     pub fn read(text: Text) -> Result<Self> {
-        let table =
-            Table::read_or_assume(text, &[&CLASS[..], &VALUE].concat(), &["class", "value"])?;
+        let table = Table::read(text, &[&CLASS[..], &VALUE].concat(), &["class", "value"])?;
         let (class, value) = find_columns(&table)?;
         let mut entries = Vec::new();
         for row in table.rows() {
@@ -57,7 +56,7 @@ impl ClassTable {
 
 fn find_columns(table: &Table) -> Result<(Column, Column)> {
     let is_numeric = |column| table.rows().next().is_none_or(|row| row.number(column).is_ok());
-    let value = table.column(&VALUE)?;
+    let value = value_column(table)?;
     let mut class = None;
     for name in CLASS {
         // `class` often holds the names, beside a column of codes.
@@ -76,6 +75,20 @@ fn find_columns(table: &Table) -> Result<(Column, Column)> {
         (None, Some(_), &[a, b]) => Ok((a, b)),
         _ => Err(table.lacks("a column called class and one called cost or speed")),
     }
+}
+
+/// `value` may hold the classes, but of any other two nothing says which is meant.
+fn value_column(table: &Table) -> Result<Option<Column>> {
+    let value = table.column(&VALUE)?;
+    for name in VALUE.into_iter().filter(|&name| name != "value") {
+        if let Some((one, other)) =
+            value.zip(table.column(&[name])?).filter(|(one, other)| one != other)
+        {
+            let [one, other] = [one, other].map(|column| quoted(table.header(column)));
+            return Err(table.error(format!("the table has both {one} and {other}: keep one")));
+        }
+    }
+    Ok(value)
 }
 
 fn read_value(row: &Row, column: Column) -> Result<f64> {

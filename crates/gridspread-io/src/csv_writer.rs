@@ -31,7 +31,9 @@ impl Field {
 }
 
 fn is_formula(text: &str) -> bool {
-    let is_number = text.parse().is_ok_and(f64::is_finite);
+    // An id such as `-2` is shown as it is, but `+221` or `-007` would be changed.
+    let is_number =
+        text.parse().is_ok_and(|number: f64| number.is_normal() && number.to_string() == text);
     text.starts_with(['\t', '\r'])
         || text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number
 }

@@ -38,7 +38,9 @@ impl Format {
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Self::Tiff,
             [0x89, b'P', b'N', b'G', ..] => Self::Png,
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Self::Npy,
-            _ => Self::of_text(&text::decode(head.to_vec()).to_ascii_lowercase()),
+            _ => Self::of_text(
+                &Text::new("", text::decode(head.to_vec())).as_str().to_ascii_lowercase(),
+            ),
         }
     }
 

@@ -10,8 +10,12 @@ pub(crate) fn squeezed(text: &str) -> String {
     letters(text).collect()
 }
 
-/// Whether two names differ only in case, spaces, punctuation or a unit in brackets after them.
+/// A name without the unit in brackets after it.
+pub(crate) fn without_unit(name: &str) -> &str {
+    name.find(['(', '[']).map_or(name, |bracket| &name[..bracket])
+}
+
+/// Whether two names differ only in case, spaces, punctuation or unit.
 pub(crate) fn same_name(one: &str, other: &str) -> bool {
-    let bare = |name| letters(str::split(name, ['(', '[']).next().unwrap_or(name));
-    bare(one).eq(bare(other))
+    letters(without_unit(one)).eq(letters(without_unit(other)))
 }

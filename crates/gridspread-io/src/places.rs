@@ -16,7 +16,7 @@ pub fn read_places(text: Text) -> Result<Places> {
     if text.as_str().trim_start().starts_with('{') {
         return geojson::read(&text);
     }
-    let table = Table::read(text, &[&LON[..], &LAT, &X, &Y, &ROW, &COL].concat())?;
+    let table = Table::read(text, &[&LON[..], &LAT, &X, &Y, &ROW, &COL].concat(), &[])?;
     let (frame, columns) = Columns::find(&table)?;
     let places =
         table.rows().map(|row| columns.place(&table, &row, &frame)).collect::<Result<_>>()?;

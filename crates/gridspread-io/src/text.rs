@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use serde::Deserialize;
 
 use crate::{Error, Result};
@@ -94,13 +94,19 @@ impl Text {
     }
 }
 
-/// Decodes by the byte-order mark; without one as UTF-16, UTF-8 or, failing those, Windows-1252.
+/// Decodes UTF-16 or UTF-8. Bytes that are not UTF-8 are Windows-1252, so a file may mix the two.
 pub(crate) fn decode(bytes: Vec<u8>) -> String {
     let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-    match marked.or_else(|| unmarked_utf16(&bytes)) {
+    match marked.or_else(|| unmarked_utf16(&bytes)).filter(|&encoding| encoding != UTF_8) {
         Some(encoding) => encoding.decode(&bytes).0.into_owned(),
-        None => String::from_utf8(bytes)
-            .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
+        None => String::from_utf8(bytes).unwrap_or_else(|error| {
+            let mut text = String::with_capacity(error.as_bytes().len());
+            for chunk in error.as_bytes().utf8_chunks() {
+                text += chunk.valid();
+                text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+            }
+            text
+        }),
     }
 }
 

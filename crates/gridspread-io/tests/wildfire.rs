@@ -26,7 +26,7 @@ fn winds(content: &str) -> Vec<(f64, f64, f64)> {
 fn winds_are_the_same_however_the_table_spells_them() {
     for content in [
         "minute,speed_ms,direction\n0,2.5,270\n90,10,315\n",
-        "Forecast\n\nHour;Wind speed (km/h);Wind direction (°)\n0;9,0;W\n1,5;36;nw\n",
+        "RAWS station 4\n\nHour;Wind speed (km/h);Wind direction (°)\n0;9,0;W\n1,5;36;nw\n",
         "direction\ttime (h)\twind\n270\t0\t9 km/h\n315\t1.5\t10m/s\n",
     ] {
         assert_eq!(winds(content), [(0.0, 2.5, 270.0), (90.0, 10.0, 315.0)], "{content}");
@@ -48,6 +48,7 @@ fn doubtful_winds_are_refused() {
     );
     refuses(read_winds, "minute,speed_mph,direction\n0,-5,270\n", "wind speed");
     refuses(read_winds, "minute,speed_mph,direction\n0,5,-1\n", "not a bearing");
+    refuses(read_winds, "minute,speed_mph,direction (to)\n0,5,90\n", "blows from");
     refuses(read_winds, "minute,speed_mph,direction\n", "no rows");
 }
 
@@ -69,7 +70,8 @@ fn a_weather_stream_counts_minutes_from_its_first_record() {
         winds(&stream("English", "2025 2 28 2330 1 1 0 9 9 0"))[2],
         (366.0 * 1440.0, 4.023, 9.0)
     );
-    refuses(read_winds, &stream("SI", last), "f:2:1: RAWS_UNITS");
+    refuses(read_winds, &stream("SI", last), "f:2:13: RAWS_UNITS");
+    refuses(read_winds, &stream("Metric", ""), "RAWS says 3 records, but the file has 2");
     refuses(read_winds, &stream("Metric", "2024 4 31 100 39 35 0 36 45 20"), "not a date");
     refuses(read_winds, &stream("Metric", "2024 3 1 100 39 35 36 45 20"), "f:7");
 }
@@ -79,12 +81,14 @@ fn moistures_need_no_header_but_may_have_one() {
     let expected = read(read_moistures, "0 6 7 8 60 90\n165 8 9 10 90 120\n");
     assert_eq!(expected[&165].to_percent(), [8.0, 9.0, 10.0, 90.0, 120.0]);
     for content in [
+        "# fuel 1h 10h 100h herb woody\n0 6 7 8 60 90\n165 8 9 10 90 120\n",
+        "1h,10h,100h,herb,woody,fuel\n6,7,8,60,90,0\n8,9,10,90,120,165\n",
         "# August\n0\t6\t7\t8\t60\t90\n\n165\t8\t9\t10\t90\t120\n",
         "Fuel model,1-hr,10-hr,100-hr,Woody (%),Herb (%)\n0,6,7,8,90,60\n165,8,9,10,120,90\n",
     ] {
         assert_eq!(read(read_moistures, content), expected, "{content}");
     }
-    refuses(read_moistures, "0 6 7 8 60\n", "a number is needed");
+    refuses(read_moistures, "0 6 7 8 60\n", "5 of the table's 6 fields");
     refuses(read_moistures, "0 6 7 8 60 90\n0 5 7 8 60 90\n", "f:2:1: fuel model 0 is given twice");
 }
 

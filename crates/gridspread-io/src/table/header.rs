@@ -1,20 +1,44 @@
 //! Finds where a table starts, below any titles, and what separates its fields.
 
+use super::records::is_record;
 use crate::fields::Separator;
-use crate::names::same_name;
+use crate::limits::MAX_COLUMNS;
+use crate::names::{squeezed, without_unit};
 use crate::number::Reading;
 
 /// In order of preference, where several would do.
 const SEPARATORS: [Separator; 5] =
     [Separator::Tab, Separator::Semicolon, Separator::Comma, Separator::Bar, Separator::Spaces];
 
+/// Enough of a line's fields to tell that a table is too wide.
+fn fields(line: &str, separator: Separator) -> impl Iterator<Item = &str> {
+    separator.split(line).take(MAX_COLUMNS + 2)
+}
+
+/// The names in a header. Between spaces, a unit in brackets belongs to the name before it, and
+/// the `#` that NumPy and gnuplot put first is no column.
+pub(super) fn column_names(header: &str, separator: Separator) -> Vec<String> {
+    let is_spaced = separator == Separator::Spaces;
+    let header =
+        header.trim_end_matches(|c: char| c.is_whitespace() || separator.as_str().contains(c));
+    let header = if is_spaced { header.trim_start().trim_start_matches('#') } else { header };
+    let mut names: Vec<String> = Vec::new();
+    for field in fields(header, separator) {
+        match names.last_mut() {
+            Some(name) if is_spaced && field.starts_with(['(', '[']) => name.extend([" ", field]),
+            _ => names.push(field.into()),
+        }
+    }
+    names
+}
+
 /// How many of a line's fields hold something.
-pub(super) fn filled(line: &str, separator: Separator) -> usize {
-    separator.split(line).filter(|field| !field.is_empty()).count()
+fn filled(line: &str, separator: Separator) -> usize {
+    fields(line, separator).filter(|field| !field.is_empty()).count()
 }
 
 fn has_number(line: &str, separator: Separator) -> bool {
-    separator.split(line).any(|field| Reading::of(field).is_some())
+    fields(line, separator).any(|field| Reading::of(field).is_some())
 }
 
 /// How much a line looks like a header, by the weightiest evidence first.
@@ -28,18 +52,23 @@ struct Likeness {
 
 /// The line, and its separator, that is most like a header with some of the `known` names.
 pub(super) fn find_header<'a>(lines: &[&'a str], known: &[&str]) -> Option<(&'a str, Separator)> {
-    let is_known = |field: &&str| known.iter().any(|name| same_name(field, name));
+    let known: Vec<_> = known.iter().map(|name| squeezed(name)).collect();
     let likeness = |index: usize, separator: Separator| {
-        let fields = || separator.split(lines[index]);
-        let known_names = fields().filter(is_known).count();
-        let next =
-            lines[index + 1..].iter().find(|next| known_names == 0 || filled(next, separator) > 0);
-        let as_wide_as_next =
-            next.is_none_or(|next| separator.split(next).count() == fields().count());
+        let names = column_names(lines[index], separator);
+        let known_names =
+            names.iter().filter(|name| known.contains(&squeezed(without_unit(name)))).count();
+        if known_names == 0 {
+            return None;
+        }
+        let next = lines[index + 1..].iter().find(|next| is_record(next, separator));
+        let width = match separator {
+            Separator::Spaces => names.len(),
+            _ => fields(lines[index], separator).count(),
+        };
+        let as_wide_as_next = next.is_none_or(|next| fields(next, separator).count() == width);
         // Any sentence splits at spaces, so a title that uses a column's name would pass.
-        let is_sentence =
-            separator == Separator::Spaces && !as_wide_as_next && known_names < fields().count();
-        (known_names > 0 && !is_sentence).then(|| Likeness {
+        let is_sentence = separator == Separator::Spaces && !as_wide_as_next && known_names < width;
+        (!is_sentence).then(|| Likeness {
             only_words: !has_number(lines[index], separator),
             above_numbers: next.is_some_and(|next| has_number(next, separator)),
             known_names,

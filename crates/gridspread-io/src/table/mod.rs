@@ -1,21 +1,22 @@
 //! The reader that every table shares: CSV as spreadsheets, scripts and people write it.
 
 mod header;
+mod records;
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::error::quoted;
 use crate::fields::Separator;
-use crate::limits::{MAX_COLUMNS, MAX_RECORDS};
+use crate::limits::MAX_COLUMNS;
 use crate::names::same_name;
 use crate::number::{Habits, is_missing, read_number};
 use crate::{Error, Result, Text};
-use header::{filled, find_first_row, find_header};
+use header::{column_names, find_first_row, find_header};
+use records::Record;
 
 /// How many lines from the top are searched for the header.
-const TITLE_LINES: usize = 100;
+pub(crate) const TITLE_LINES: usize = 100;
 
 /// Rows of fields under named columns.
 #[derive(Debug)]
@@ -32,49 +33,69 @@ pub(crate) struct Table {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Column(usize);
 
-#[derive(Debug)]
-struct Record {
-    line: usize,
-    range: Range<usize>,
-}
-
 impl Table {
     /// Reads a table whose header is the line, near the top, with the most of the `known` names.
-    /// Names match whatever their case, spaces and punctuation, and any unit in brackets.
-    pub(crate) fn read(text: Text, known: &[&str]) -> Result<Self> {
-        Self::read_or_assume(text, known, &[])
-    }
-
-    /// As [`read`](Self::read), but a table with no header has the `assumed` columns.
-    pub(crate) fn read_or_assume(text: Text, known: &[&str], assumed: &[&str]) -> Result<Self> {
+    /// One with no header has the `assumed` columns, if any are given.
+    pub(crate) fn read(text: Text, known: &[&str], assumed: &[&str]) -> Result<Self> {
         let lines = text.as_str().lines().filter(|line| !line.trim().is_empty());
         let lines: Vec<_> = lines.take(TITLE_LINES).collect();
-        let (line, separator, headers) = if let Some((line, separator)) = find_header(&lines, known)
-        {
-            (line, separator, None)
-        } else if let Some((line, separator)) = find_first_row(&lines, assumed.len()) {
-            (line, separator, Some(assumed.iter().map(|&name| name.into()).collect()))
-        } else {
+        let header = find_header(&lines, known);
+        let Some((line, separator)) = header.or_else(|| find_first_row(&lines, assumed.len()))
+        else {
             let Some(first) = lines.first() else { return Err(text.error("the file is empty")) };
-            let message = format!("found no header with any of the columns {}", known.join(", "));
+            let message = match known {
+                [] => format!("found no row of {}", assumed.join(", ")),
+                _ => format!("found no header with any of the columns {}", known.join(", ")),
+            };
             return Err(text.error_at(first, message));
         };
-        let mut records = read_records(&text, line, separator)?;
-        let headers: Vec<String> = headers.unwrap_or_else(|| {
-            let header = &text.as_str()[records.remove(0).range];
-            let header = header
-                .trim_end_matches(|c: char| c.is_whitespace() || separator.as_str().contains(c));
-            separator.split(header).take(MAX_COLUMNS + 1).map(String::from).collect()
-        });
+        let mut records = records::read(&text, line, separator, header.is_some())?;
+        let headers = match header {
+            Some(_) => column_names(&text.as_str()[records.remove(0).range], separator),
+            None => assumed.iter().map(|&name| name.into()).collect(),
+        };
         if headers.len() > MAX_COLUMNS {
-            return Err(
-                text.error(format!("the table has more than the limit of {MAX_COLUMNS} columns"))
-            );
+            let message = format!("the table has more than the limit of {MAX_COLUMNS} columns");
+            return Err(text.error(message));
         }
         let habits = vec![OnceLock::new(); headers.len() + 1];
         let table = Self { text, separator, headers, records, habits };
-        table.rows().try_for_each(|row| row.check_length())?;
+        table.check_lengths()?;
         Ok(table)
+    }
+
+    /// A row of the wrong length has its fields in the wrong columns, unless it only leaves out
+    /// empty ones at its end.
+    fn check_lengths(&self) -> Result<()> {
+        let (count, mut all_full) = (self.headers.len(), true);
+        for (index, record) in self.records.iter().enumerate() {
+            let content = &self.text.as_str()[record.range.clone()];
+            let mut fields = self.separator.split(content);
+            let found = fields.by_ref().take(count).count();
+            if let Some(extra) = fields.find(|field| !field.is_empty()) {
+                let separator = quoted(self.separator.as_str());
+                let advice = format!("a field with {separator} in it needs quotes");
+                let message =
+                    format!("this row has more fields than the table's {count} columns: {advice}");
+                return Err(self.text.error_at(extra, message));
+            }
+            let advice = match self.separator {
+                _ if found == count => continue,
+                Separator::Spaces => {
+                    "between spaces, write NA for an empty field and quote a name of several words"
+                }
+                _ if all_full && index > 0 && record.range.end == self.text.as_str().len() => {
+                    "the file may be cut short"
+                }
+                _ => {
+                    all_full = false;
+                    continue;
+                }
+            };
+            let message = format!("this row has {found} of the table's {count} fields: {advice}");
+            return Err(self.text.error_at(content, message));
+        }
+        Ok(())
     }
 
     /// Every column, from the left.
@@ -129,7 +150,7 @@ impl Table {
                 table: self,
                 line: record.line,
                 content,
-                fields: self.separator.split(content).collect(),
+                fields: self.separator.split(content).take(self.headers.len()).collect(),
             }
         })
     }
@@ -142,36 +163,6 @@ impl Table {
             .get_or_init(|| Habits::of(self.rows().flat_map(|row| row.fields)));
         (*own, *all)
     }
-}
-
-/// The records that hold something, from the line `first` on. Quotes may span lines.
-fn read_records(text: &Text, first: &str, separator: Separator) -> Result<Vec<Record>> {
-    let odd_quotes = |line: &str| line.matches('"').count() % 2 == 1;
-    let mut records = Vec::new();
-    let mut lines =
-        (text.line_of(first)..).zip(text.as_str()[text.range_of(first).start..].lines());
-    while let Some((line, content)) = lines.next() {
-        let mut range = text.range_of(content);
-        let open = odd_quotes(content)
-            .then(|| separator.split(content).find(|field| field.starts_with('"')));
-        if let Some(field) = open.flatten() {
-            let closing = lines.find(|(_, line)| odd_quotes(line));
-            range.end = text
-                .range_of(
-                    closing.ok_or_else(|| text.error_at(field, "this quote is never closed"))?.1,
-                )
-                .end;
-        }
-        if filled(content, separator) > 0 {
-            records.push(Record { line, range });
-        }
-        if records.len() > MAX_RECORDS + 1 {
-            return Err(
-                text.error(format!("the table has more than the limit of {MAX_RECORDS} rows"))
-            );
-        }
-    }
-    Ok(records)
 }
 
 /// One of a table's rows.
@@ -238,17 +229,5 @@ impl<'a> Row<'a> {
     pub(crate) fn error_in(&self, column: Column, message: impl std::fmt::Display) -> Error {
         let header = quoted(self.table.header(column));
         self.table.text.error_at(self.text(column), format!("in column {header}, {message}"))
-    }
-
-    /// An unquoted comma in a number or a name would shift every later field.
-    fn check_length(&self) -> Result<()> {
-        let count = self.table.headers.len();
-        self.fields.iter().skip(count).find(|field| !field.is_empty()).map_or(Ok(()), |extra| {
-            let separator = quoted(self.table.separator.as_str());
-            let message = format!(
-                "this row has more fields than the table's {count} columns: a field with {separator} in it needs quotes"
-            );
-            Err(self.table.text.error_at(extra, message))
-        })
     }
 }

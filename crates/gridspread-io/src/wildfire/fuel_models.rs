@@ -47,8 +47,10 @@ const EXTINCTION: Quantity = Quantity(
     &["extinction", "moisture of extinction", "dead moisture of extinction"],
     &[(&["percent", ""], 1.0), (&["fraction"], 100.0)],
 );
-const HEATS: [Quantity; 2] =
-    [Quantity(&["heat_dead", "dead heat"], HEAT), Quantity(&["heat_live", "live heat"], HEAT)];
+const HEATS: [Quantity; 2] = [
+    Quantity(&["heat_dead", "dead heat", "heat content"], HEAT),
+    Quantity(&["heat_live", "live heat"], HEAT),
+];
 const NUMBER: [&str; 4] = ["number", "fuel", "fuel model", "model"];
 const NAME: [&str; 2] = ["name", "code"];
 

@@ -80,9 +80,9 @@ impl Measure {
     }
 }
 
-/// As [`Table::read_or_assume`], for a table that must have a row.
+/// As [`Table::read`], for a table that must have a row.
 pub(super) fn read_table(text: Text, known: &[&str], assumed: &[&str]) -> Result<Table> {
-    let table = Table::read_or_assume(text, known, assumed)?;
+    let table = Table::read(text, known, assumed)?;
     if table.rows().len() == 0 { Err(table.error("the table has no rows")) } else { Ok(table) }
 }
 

@@ -6,7 +6,7 @@ use gridspread::wildfire::{FuelModel, Moisture};
 
 use super::measure::{Measure, Quantity, Unit, read_table, whole};
 use crate::names::squeezed;
-use crate::table::{Row, Table};
+use crate::table::{Row, TITLE_LINES, Table};
 use crate::{Result, Text};
 
 const PERCENT: &[Unit] = &[(&["", "percent", "pct"], 1.0), (&["fraction"], 100.0)];
@@ -39,13 +39,16 @@ pub type Moistures = BTreeMap<u16, Moisture>;
 
 /// Reads a `.fms`: rows of a fuel number and five moistures in percent.
 pub fn read_moistures(text: Text) -> Result<Moistures> {
-    const FUEL: [&str; 4] = ["fuel", "fuel model", "model", "number"];
+    const FUEL: [&str; 7] = ["fuel", "fuel model", "model", "number", "fuel mod", "fbfm", "fm"];
     let assumed = ["fuel", "1h", "10h", "100h", "herb", "woody"];
     // A title that speaks of fuel is not yet a header: that also names the 100 h class.
-    let has_header = text.lines().any(|(_, line)| {
-        FUEL.iter().any(|name| squeezed(line).starts_with(name)) && squeezed(line).contains("100")
-    });
-    let table = read_table(text, if has_header { &FUEL } else { &[] }, &assumed)?;
+    let is_header = |line: String| {
+        let names_columns = line.contains("herb") && line.contains("wood");
+        line.contains("100") && (names_columns || FUEL.iter().any(|name| line.starts_with(name)))
+    };
+    let has_header = text.as_str().lines().take(TITLE_LINES).map(squeezed).any(is_header);
+    let known = [&FUEL[..], MOISTURES[2].0].concat();
+    let table = read_table(text, if has_header { &known } else { &[] }, &assumed)?;
     let (fuel, columns) = (table.require(&FUEL)?, MoistureColumns::find(&table)?);
     let mut moistures = Moistures::new();
     for row in table.rows() {

@@ -3,8 +3,8 @@
 use gridspread::wildfire::Wind;
 
 use super::measure::{Measure, Quantity, Unit, read_table, unit_size, whole};
-use crate::names::squeezed;
-use crate::table::{Column, Row, Table};
+use crate::names::{same_name, squeezed};
+use crate::table::{Column, Row, TITLE_LINES, Table};
 use crate::{Result, Text, parse_number, quoted};
 
 const MPH: f64 = 0.44704;
@@ -21,6 +21,8 @@ pub(super) const TIMES: &[Unit] =
 const SPEED: Quantity = Quantity(&["speed", "wind speed", "wind spd", "wind", "ws"], SPEEDS);
 pub(super) const DIRECTION: [&str; 8] =
     ["direction", "wind direction", "wind dir", "from", "wind from", "dir", "wd", "direction deg"];
+/// What the brackets after a direction's name may say that would change its meaning.
+const OTHER_BEARINGS: [&str; 5] = ["rad", "radians", "to", "toward", "towards"];
 const START: Quantity = Quantity(&["start", "time"], TIMES);
 pub(super) const MINUTE: Quantity = Quantity(&["minute", "minutes"], &[(&[""], 1.0)]);
 const HOUR: Quantity = Quantity(&["hour", "hours"], &[(&[""], 60.0)]);
@@ -64,6 +66,11 @@ pub(super) struct WindColumns {
 impl WindColumns {
     pub(super) fn find(table: &Table) -> Result<Self> {
         let direction = table.require(&DIRECTION)?;
+        let header = table.header(direction);
+        if OTHER_BEARINGS.iter().any(|ending| squeezed(header).ends_with(ending)) {
+            let wanted = "give the bearing that the wind blows from, in degrees";
+            return Err(table.error(format!("in place of {}, {wanted}", quoted(header))));
+        }
         let has_units =
             |&column: &Column| table.rows().any(|row| speed_with_unit(row.text(column)).is_some());
         if let Some(speed) = table.column(SPEED.0)?.filter(has_units) {
@@ -101,7 +108,7 @@ fn wind(row: &Row, speed: f64, direction: Column) -> Result<Wind> {
 ///
 /// The file is a table of time, speed and direction, or a `.wxs`, whose first record is minute 0.
 pub fn read_winds(text: Text) -> Result<Vec<(f64, Wind)>> {
-    if text.lines().any(|(_, line)| squeezed(line).starts_with("raws")) {
+    if ["RAWS_UNITS", "RAWS_ELEVATION"].iter().any(|key| setting(&text, key).is_some()) {
         return read_stream(text);
     }
     let table = read_table(text, &[&DIRECTION[..], MINUTE.0, HOUR.0].concat(), &[])?;
@@ -137,31 +144,29 @@ fn in_order(
     Ok(winds)
 }
 
+/// The value on a line such as `RAWS: 24`, near the top of a weather stream.
+fn setting<'a>(text: &'a Text, key: &str) -> Option<&'a str> {
+    text.as_str().lines().take(TITLE_LINES).find_map(|line| {
+        let (name, value) = line.split_once([':', '=']).or(line.trim().rsplit_once([' ', '\t']))?;
+        same_name(name, key).then(|| value.trim_matches(|c: char| !c.is_alphanumeric()))
+    })
+}
+
 /// FlamMap's weather stream, of which only the time and the wind are used.
 fn read_stream(text: Text) -> Result<Vec<(f64, Wind)>> {
-    let units = text
-        .lines()
-        .find_map(|(_, line)| Some((line, squeezed(line).strip_prefix("rawsunits")?.to_owned())));
-    let unit = match units.as_ref().map(|(line, units)| (line, units.as_str())) {
-        Some((_, "english")) => MPH,
-        Some((_, "metric")) => KM_PER_H,
-        Some((line, _)) => return Err(text.error_at(line, "RAWS_UNITS must be English or Metric")),
+    const COLUMNS: &str = "year month day time temperature humidity rain speed direction cloud";
+    let unit = match setting(&text, "RAWS_UNITS") {
+        Some(units) if same_name(units, "English") => MPH,
+        Some(units) if same_name(units, "Metric") => KM_PER_H,
+        Some(units) => return Err(text.error_at(units, "RAWS_UNITS must be English or Metric")),
         None => return Err(text.error("a RAWS_UNITS line must say English or Metric")),
     };
-    let names = [
-        "year",
-        "month",
-        "day",
-        "time",
-        "temperature",
-        "humidity",
-        "rain",
-        "speed",
-        "direction",
-        "cloud",
-    ];
-    let table = read_table(text, &[], &names)?;
-    let columns: Vec<Column> = table.columns().collect();
+    let claimed = setting(&text, "RAWS").and_then(|count| count.parse().ok()).unwrap_or(0);
+    let table = read_table(text, &[], &COLUMNS.split(' ').collect::<Vec<_>>())?;
+    let (found, columns) = (table.rows().len(), table.columns().collect::<Vec<_>>());
+    if found < claimed {
+        return Err(table.error(format!("RAWS says {claimed} records, but the file has {found}")));
+    }
     let mut first = None;
     in_order(&table, |row| {
         // With a field missing, the cloud cover would be taken for the wind's direction.

@@ -19,6 +19,9 @@ fn a_list_of_places_reads_the_same_however_it_was_saved() {
         b"Clinics by lat and lon,,\n,,\nNAME, LNG, LAT,\n\n \"Thi\xe8s\", -16.9, 14.75,\n",
         b"lat\tlon (deg)\tlabel\n14.75\t-16.9\tThi\xe8s",
         b"name  lon  lat\nThi\xe8s  -16.9  14.75",
+        b"# name lon (deg) lat (deg)\nThi\xe8s -16.9 14.75",
+        b"| name | lon | lat |\n|---|--:|--:|\n| Thi\xe8s | -16.9 | 14.75 |",
+        b"\xef\xbb\xbfname,lon,lat,r\xe9gion\nThi\xc3\xa8s,-16.9,14.75,Thi\xe8s",
         b"name|lon|lat\nThi\xe8s|-16.9|14.75",
         b"\"\",\"name\",\"lon\",\"lat\"\n\"1\",\"Thi\xe8s\",\"-16,9\",\"14,75\"",
         b"x,y,name,lon,lat,note\n1,2,Thi\xe8s,-16.9,14.75,\"two\nlines; a, b\"",
@@ -52,6 +55,12 @@ fn a_doubtful_table_is_refused() {
     for (text, error) in [
         ("x,y\n1,5,2,5", "f:2:5: this row has more fields than the table's 2 columns"),
         ("x,y,\n1,5,2", "f:2:5: this row has more fields"),
+        ("name x y start\nA 1 2 3\n1 2 3\n", "f:3:1: this row has 3 of the table's 4 fields"),
+        (
+            "x,y,name\n1,25,A\n3,2",
+            "f:3:1: this row has 2 of the table's 3 fields: the file may be cut",
+        ),
+        (&format!("x,y{}", ",z".repeat(16_383)), "more than the limit of 16384 columns"),
         ("x,y\n1,north", "f:2:3: in column `y`, `north` is not a number"),
         ("x,y\n1,inf", "`inf` is not a finite number"),
         ("x;y\n500;1\n1.500;2", "f:3:1: in column `x`, `1.500` could be 1.5 or 1500"),
@@ -97,6 +106,7 @@ fn a_doubtful_class_table_is_refused() {
     for (text, error) in [
         ("class,cost\n1,2\n1,3", "f:3:1: class 1 has another value on line 2"),
         ("class,cost\n1,", "a number or the word `barrier` is needed"),
+        ("class,speed,Cost\n1,2,3", "has both `Cost` and `speed`"),
         ("class,cost\n", "the table has no classes"),
         ("1,5,2\n6,9,3", "more fields than the table's 2 columns"),
         ("from,to,cost\n1,5,2\n6,9,3", "needs a column called class"),

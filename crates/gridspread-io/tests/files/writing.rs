@@ -170,12 +170,23 @@ fn writing_keeps_links_and_permissions() {
 #[test]
 fn users_text_stays_text_in_a_csv() {
     let folder = Folder::new();
-    let texts = ["=1+1", "@A1", "-2", "a,\"b\""].map(|text| Field::Text(text.into()));
-    let numbers =
-        [Field::Number(-0.5), Field::Number(f64::INFINITY), Field::Integer(1 << 70), Field::Empty];
-    write_csv(&folder.path("a.csv"), &["+x", "b", "c", "d"], [texts.into(), numbers.into()])
-        .unwrap();
-    let expected = "'+x,b,c,d\n'=1+1,'@A1,-2,\"a,\"\"b\"\"\"\n-0.5,,1180591620717411303424,\n";
+    let texts =
+        ["=1+1", "@A1", "-2", "+221", "-007", "a,\"b\""].map(|text| Field::Text(text.into()));
+    let numbers = [
+        Field::Number(-0.5),
+        Field::Number(f64::INFINITY),
+        Field::Integer(1 << 70),
+        Field::Empty,
+        Field::Empty,
+        Field::Empty,
+    ];
+    write_csv(
+        &folder.path("a.csv"),
+        &["+x", "b", "c", "d", "e", "f"],
+        [texts.into(), numbers.into()],
+    )
+    .unwrap();
+    let expected = "'+x,b,c,d,e,f\n'=1+1,'@A1,-2,'+221,'-007,\"a,\"\"b\"\"\"\n-0.5,,1180591620717411303424,,,\n";
     assert_eq!(folder.text("a.csv"), expected);
 }
 
