@@ -19,6 +19,7 @@ mod georef;
 mod geotiff;
 mod grey_png;
 mod input;
+mod json;
 mod limits;
 mod names;
 mod narrow;

@@ -13,7 +13,9 @@ const ROW: [&str; 1] = ["row"];
 
 /// Reads GeoJSON, or a table with columns for lon and lat, x and y, or row and col.
 pub fn read_places(text: Text) -> Result<Places> {
-    if text.as_str().trim_start().starts_with('{') {
+    // A comment above the brace is then reported as bad JSON, not as a table without a header.
+    let mut top = text.as_str().lines().map(str::trim).filter(|line| !line.is_empty());
+    if top.find(|line| !line.starts_with(['/', '#'])).is_some_and(|line| line.starts_with('{')) {
         return geojson::read(&text);
     }
     let table = Table::read(text, &[&LON[..], &LAT, &X, &Y, &ROW, &COL].concat(), &[])?;

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use serde::Deserialize;
 
-use crate::{Error, Result};
+use crate::Error;
 
 /// The decoded content of a named file. Its lines end in `\n`.
 #[derive(Clone, Debug)]
@@ -46,20 +45,6 @@ impl Text {
     /// Each line with its number, from 1.
     pub(crate) fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
         (1..).zip(self.content.lines())
-    }
-
-    /// The content as JSON.
-    pub(crate) fn json<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
-        serde_json::from_str(&self.content).map_err(|error| {
-            let (line, column, message) = (error.line(), error.column(), error.to_string());
-            let place = format!(" at line {line} column {column}");
-            Error::Invalid {
-                file: self.name.clone(),
-                line: (line > 0).then_some(line),
-                column: (column > 0).then_some(column),
-                message: message.trim_end_matches(&place).into(),
-            }
-        })
     }
 
     /// A fault in the file as a whole.

@@ -1,15 +1,13 @@
 //! The files of the blast model: boards, and scenarios in JSON.
 
-use std::collections::BTreeMap;
-use std::fmt;
+mod pieces;
 
-use gridspread::blast::{Flame, Square};
+use gridspread::blast::Square;
 use gridspread::{Cell, Grid, Values};
-use serde::Deserialize;
-use serde::de::{self, Deserializer, IgnoredAny, Unexpected, Visitor};
 
 use crate::text_grid::read_board;
-use crate::{Error, Text, quoted, read_text_grid};
+use crate::{Error, Text, read_text_grid};
+pub use pieces::{ListedBomb, Pieces};
 
 const ALPHABET: &str = "EWBCI.#";
 const CODES: &str = "0 (empty), 1 (wall), 2 (crate), 3 (bomb) or 4 (item)";
@@ -21,22 +19,6 @@ pub struct Scenario {
     pub symbols: Symbols,
     pub pieces: Pieces,
     pub warnings: Vec<String>,
-}
-
-/// What stands on a board besides its squares.
-#[derive(Clone, Debug, Default)]
-pub struct Pieces {
-    pub bombs: Vec<ListedBomb>,
-    pub flames: Vec<Flame>,
-    pub blocked: Vec<Cell>,
-}
-
-/// A bomb that may leave its fuse and reach to the job.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ListedBomb {
-    pub cell: Cell,
-    pub fuse: Option<u32>,
-    pub reach: Option<u32>,
 }
 
 /// How a board spells the squares that have two symbols.
@@ -88,16 +70,11 @@ pub fn decode(code: f64, cell: Cell) -> Result<Square, String> {
 
 /// Reads a board of symbols or of codes, in any notation, or a scenario in JSON.
 pub fn read_scenario(text: &Text) -> Result<Scenario, Error> {
-    let listed = if is_object(text.as_str()) { Some(text.json::<Listed>()?) } else { None };
-    let mut scenario = read_symbols(text).or_else(|fault| read_codes(text, fault))?;
-    if let Some(listed) = listed {
-        scenario.warnings.extend(listed.unknown_keys().map(|key| {
-            let known = "a scenario has board, bombs, flames and blocked";
-            format!("{}: ignored the key {}; {known}", text.name(), quoted(key))
-        }));
-        scenario.pieces = listed.into_pieces();
-    }
-    Ok(scenario)
+    let mut warnings = Vec::new();
+    let pieces = is_object(text.as_str()).then(|| pieces::read(text, &mut warnings)).transpose()?;
+    let scenario = read_symbols(text).or_else(|fault| read_codes(text, fault))?;
+    warnings.extend(scenario.warnings);
+    Ok(Scenario { pieces: pieces.unwrap_or_default(), warnings, ..scenario })
 }
 
 /// Whether a key follows the first brace, unlike in the puzzle's `{"EEW", "EBE"}`. Anything before
@@ -135,104 +112,9 @@ fn read_codes(text: &Text, fault: Error) -> Result<Scenario, Error> {
     }
 }
 
-#[derive(Deserialize)]
-struct Listed {
-    bombs: Option<Vec<BombEntry>>,
-    flames: Option<Vec<FlameEntry>>,
-    blocked: Option<Vec<CellEntry>>,
-    #[serde(flatten)]
-    others: BTreeMap<String, IgnoredAny>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a bomb with row, col, fuse and reach")]
-struct BombEntry {
-    row: Whole,
-    col: Whole,
-    #[serde(default)]
-    fuse: Option<Whole>,
-    #[serde(default)]
-    reach: Option<Whole>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a flame with row, col and ticks")]
-struct FlameEntry {
-    row: Whole,
-    col: Whole,
-    ticks: Whole,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a cell with row and col")]
-struct CellEntry {
-    row: Whole,
-    col: Whole,
-}
-
-impl Listed {
-    /// A file of cases may keep the answers beside each scenario.
-    fn unknown_keys(&self) -> impl Iterator<Item = &str> {
-        const QUIET: [&str; 5] = ["board", "grid", "first_hit", "flame_mask", "detonations"];
-        let keys = self.others.keys().map(String::as_str);
-        keys.filter(|key| !QUIET.iter().any(|quiet| key.eq_ignore_ascii_case(quiet)))
-    }
-
-    fn into_pieces(self) -> Pieces {
-        let cell = |row: Whole, col: Whole| (row.0 as usize, col.0 as usize);
-        let bombs = self.bombs.into_iter().flatten().map(|bomb| ListedBomb {
-            cell: cell(bomb.row, bomb.col),
-            fuse: bomb.fuse.map(|fuse| fuse.0),
-            reach: bomb.reach.map(|reach| reach.0),
-        });
-        let flames = self.flames.into_iter().flatten();
-        let blocked = self.blocked.into_iter().flatten();
-        Pieces {
-            bombs: bombs.collect(),
-            flames: flames.map(|it| Flame::new(cell(it.row, it.col), it.ticks.0)).collect(),
-            blocked: blocked.map(|it| cell(it.row, it.col)).collect(),
-        }
-    }
-}
-
-/// A whole number, which may be written `9.0` or `"9"`.
-#[derive(Clone, Copy)]
-struct Whole(u32);
-
-impl<'de> Deserialize<'de> for Whole {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self(0))
-    }
-}
-
-impl Visitor<'_> for Whole {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a whole number from 0 to {}", u32::MAX)
-    }
-
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Self, E> {
-        value.try_into().map(Self).map_err(|_| E::invalid_value(Unexpected::Unsigned(value), &self))
-    }
-
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Self, E> {
-        value.try_into().map(Self).map_err(|_| E::invalid_value(Unexpected::Signed(value), &self))
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
-        text.trim().parse().map(Self).map_err(|_| E::invalid_value(Unexpected::Str(text), &self))
-    }
-
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self, E> {
-        let whole = gridspread::Number::from_f64(value);
-        whole.map(Self).ok_or_else(|| E::invalid_value(Unexpected::Float(value), &self))
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use gridspread::blast::board;
+    use gridspread::blast::{Flame, board};
 
     use super::*;
 
@@ -261,7 +143,7 @@ mod tests {
     #[test]
     fn pieces_are_objects_or_lists() {
         let scenario = read(
-            r#"{"board": ["EEE"], "bombs": [{"row": 0, "col": 1, "fuse": 9.0}, [0, 2, "1", 3]],
+            r#"{"board": ["EEE"], "Bombs": [{"Row": 0, "COL": 1, "fuse": 9.0}, [0, 2, "1", 3]],
                 "flames": [{"row": 0, "col": 0, "ticks": 2}], "blocked": [[0, 2]], "bomb": 1}"#,
         );
         let Scenario { pieces, warnings, .. } = scenario.unwrap();
@@ -277,6 +159,8 @@ mod tests {
         for (content, place, cause) in [
             ("EE\nE1".into(), "b.json:2:2:", "is not one of E W B C I . #"),
             (format!("// a game\n{}", bomb("")), "b.json:1:1:", "expected value"),
+            (bomb("], \"bombs\": ["), "b.json:2:23:", "`bombs` is given twice"),
+            (bomb("], \"board\": [\"B\""), "b.json:", "needs one list of rows"),
             ("00\n0".into(), "b.json:2:2:", "this row has 1 cell"),
             ("00\n07".into(), "b.json:", "the cell (1, 1) holds 7"),
             (bomb(r#"{"row": 0, "col": -1}"#), "b.json:2:", "expected a whole number"),

@@ -1,42 +1,83 @@
 //! Reads features as places. Hand-written files often leave out members that the standard
 //! requires, such as `properties`, so only what is needed is asked for.
 
+use std::fmt;
+
 use serde::Deserialize;
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::error::quoted;
+use crate::json::{self, Fault, Members};
 use crate::limits::MAX_RECORDS;
 use crate::place::{ID, NAME, START, TIME};
-use crate::{Crs, Frame, Place, Places, Point, Shape, Text, parse_number};
+use crate::{Crs, Frame, Place, Places, Point, Shape, Text, parse_number, quoted};
 
 type Result<T> = std::result::Result<T, String>;
 
-/// A collection, a feature or a geometry.
+/// A feature or a geometry.
 #[derive(Deserialize)]
 #[serde(expecting = "a GeoJSON object")]
-struct Object {
-    #[serde(rename = "type")]
+struct Object<'a> {
+    #[serde(rename = "type", alias = "Type", alias = "TYPE")]
     kind: Option<String>,
-    crs: Option<Value>,
-    features: Option<Vec<Object>>,
+    #[serde(alias = "Id", alias = "ID")]
     id: Option<Value>,
+    #[serde(alias = "Properties", alias = "PROPERTIES")]
     properties: Option<Map<String, Value>>,
-    geometry: Option<Box<Object>>,
-    geometries: Option<Vec<Object>>,
-    coordinates: Option<Value>,
+    #[serde(alias = "Geometry", alias = "GEOMETRY")]
+    geometry: Option<Box<Object<'a>>>,
+    #[serde(alias = "Geometries", alias = "GEOMETRIES")]
+    geometries: Option<Vec<Object<'a>>>,
+    #[serde(borrow, alias = "Coordinates", alias = "COORDINATES")]
+    coordinates: Option<&'a RawValue>,
+}
+
+/// The text of each feature, if they are within the limit.
+struct Features<'a>(Vec<&'a str>);
+
+impl<'de> Deserialize<'de> for Features<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Features<'de> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a list of features")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> std::result::Result<Self, A::Error> {
+        while let Some(feature) = list.next_element::<&RawValue>()? {
+            if self.0.len() == MAX_RECORDS {
+                let message = format!("there are more than the limit of {MAX_RECORDS} features");
+                return Err(de::Error::custom(message));
+            }
+            self.0.push(feature.get());
+        }
+        Ok(self)
+    }
 }
 
 pub(crate) fn read(text: &Text) -> crate::Result<Places> {
-    let mut root: Object = text.json()?;
-    let frame =
-        root.crs.as_ref().map_or(Ok(Frame::Unstated), frame).map_err(|why| text.error(why))?;
-    let features = root.features.take().unwrap_or_else(|| vec![root]);
-    if features.len() > MAX_RECORDS {
-        return Err(text.error(format!("there are more than the limit of {MAX_RECORDS} features")));
-    }
-    let place = |(number, feature): (usize, Object)| {
+    let root = Members::of(text)?;
+    let frame = root
+        .get("crs")?
+        .as_ref()
+        .map_or(Ok(Frame::Unstated), frame)
+        .map_err(|why| text.error(why))?;
+    let Features(features) = root.get("features")?.unwrap_or(Features(vec![text.as_str().trim()]));
+    let place = |(number, feature): (usize, &str)| {
         let origin = format!("feature {number}");
-        feature.into_place(origin.clone()).map_err(|why| text.error(format!("{origin}: {why}")))
+        let place = json::parse(feature).and_then(|object: Object| {
+            object.into_place().map_err(|why| Fault { at: feature, why })
+        });
+        match place {
+            Ok(place) => Ok(Place { origin, ..place }),
+            Err(Fault { at, why }) => Err(text.error_at(at, format!("{origin}: {why}"))),
+        }
     };
     Ok(Places { frame, places: (1..).zip(features).map(place).collect::<crate::Result<_>>()? })
 }
@@ -57,10 +98,10 @@ fn label(value: &Value) -> Option<String> {
     }
 }
 
-impl Object {
-    fn into_place(mut self, origin: String) -> Result<Place> {
+impl Object<'_> {
+    fn into_place(mut self) -> Result<Place> {
         let properties = self.properties.take().unwrap_or_default();
-        let mut place = Place { properties, origin, ..Place::default() };
+        let mut place = Place { properties, ..Place::default() };
         self.add_to(&mut place.shape)?;
         // Exporters number features of their own accord, so a property called id comes first.
         place.id =
@@ -76,54 +117,76 @@ impl Object {
     fn add_to(&self, shape: &mut Shape) -> Result<()> {
         let kind = self.kind.as_deref().or(self.geometry.as_ref().map(|_| "Feature"));
         let kind = kind.ok_or("it has no type, so this is not GeoJSON")?;
-        let coordinates =
-            || self.coordinates.as_ref().ok_or(format!("its {kind} has no coordinates"));
         match kind.trim().to_ascii_lowercase().as_str() {
             "feature" => self.geometry.iter().try_for_each(|geometry| geometry.add_to(shape))?,
             "geometrycollection" => {
                 self.geometries.iter().flatten().try_for_each(|part| part.add_to(shape))?
             }
-            "point"
-                if coordinates()?
-                    .as_array()
-                    .is_some_and(|list| list.iter().all(Value::is_null)) => {}
-            "point" => shape.points.push(point(coordinates()?)?),
-            "multipoint" => shape.points.extend(list(coordinates()?, point)?),
-            "linestring" => shape.lines.extend(line(coordinates()?)?),
-            "multilinestring" => {
-                shape.lines.extend(list(coordinates()?, line)?.into_iter().flatten())
-            }
-            "polygon" => shape.polygons.extend(polygon(coordinates()?)?),
+            "point" => match self.coordinates::<Vec<Value>>(kind)? {
+                nowhere if nowhere.iter().all(Value::is_null) => {}
+                numbers => shape.points.push(Position::try_from(numbers)?.0),
+            },
+            "multipoint" => shape.points.extend(line(self.coordinates(kind)?).unwrap_or_default()),
+            "linestring" => shape.lines.extend(line(self.coordinates(kind)?)),
+            "multilinestring" => shape.lines.extend(lines(self.coordinates(kind)?)),
+            "polygon" => shape.polygons.extend(polygon(self.coordinates(kind)?)?),
             "multipolygon" => {
-                shape.polygons.extend(list(coordinates()?, polygon)?.into_iter().flatten())
+                for rings in self.coordinates::<Vec<_>>(kind)? {
+                    shape.polygons.extend(polygon(rings)?);
+                }
             }
             _ => return Err(format!("{} is not a feature or a geometry", quoted(kind))),
         }
         Ok(())
     }
+
+    fn coordinates<T: de::DeserializeOwned>(&self, kind: &str) -> Result<T> {
+        let raw = self.coordinates.ok_or_else(|| format!("its {kind} has no coordinates"))?;
+        json::parse(raw.get())
+            .map_err(|fault| format!("in the coordinates of its {kind}, {}", fault.why))
+    }
 }
 
-fn list<T>(value: &Value, item: impl Fn(&Value) -> Result<T>) -> Result<Vec<T>> {
-    let items = value.as_array().ok_or("its coordinates are not nested as its type requires")?;
-    items.iter().map(item).collect()
-}
+#[derive(Deserialize)]
+#[serde(try_from = "Vec<Value>")]
+struct Position(Point);
 
-fn point(value: &Value) -> Result<Point> {
-    let message = || format!("{} is not a pair of numbers", quoted(&value.to_string()));
-    let number = |value: &Value| {
-        value.as_f64().or_else(|| parse_number(value.as_str()?)).filter(|number| number.is_finite())
-    };
-    number(&value[0]).zip(number(&value[1])).ok_or_else(message)
+impl TryFrom<Vec<Value>> for Position {
+    type Error = String;
+
+    fn try_from(values: Vec<Value>) -> Result<Self> {
+        let number = |index: usize| {
+            let value: &Value = values.get(index)?;
+            value
+                .as_f64()
+                .or_else(|| parse_number(value.as_str()?))
+                .filter(|number| number.is_finite())
+        };
+        let why = match (number(0), number(1), &values[..]) {
+            (.., [a, b, c, d, ..])
+                if a.is_i64() && c.is_i64() && b.is_u64() && d.as_u64() > Some(0) =>
+            {
+                "seems to have decimal commas"
+            }
+            (Some(x), Some(y), _) => return Ok(Self((x, y))),
+            _ => "is not a pair of numbers",
+        };
+        Err(format!("{} {why}", quoted(&Value::from(values).to_string())))
+    }
 }
 
 /// A line, unless it is empty.
-fn line(value: &Value) -> Result<Option<Vec<Point>>> {
-    Ok(Some(list(value, point)?).filter(|points| !points.is_empty()))
+fn line(positions: Vec<Position>) -> Option<Vec<Point>> {
+    (!positions.is_empty()).then(|| positions.into_iter().map(|position| position.0).collect())
+}
+
+fn lines(lines: Vec<Vec<Position>>) -> Vec<Vec<Point>> {
+    lines.into_iter().filter_map(line).collect()
 }
 
 /// A polygon with its rings closed, unless it is empty.
-fn polygon(value: &Value) -> Result<Option<Vec<Vec<Point>>>> {
-    let mut rings: Vec<_> = list(value, line)?.into_iter().flatten().collect();
+fn polygon(rings: Vec<Vec<Position>>) -> Result<Option<Vec<Vec<Point>>>> {
+    let mut rings = lines(rings);
     for ring in &mut rings {
         if ring.first() != ring.last() {
             ring.push(ring[0]);

@@ -85,7 +85,7 @@ impl Table {
                     "between spaces, write NA for an empty field and quote a name of several words"
                 }
                 _ if all_full && index > 0 && record.range.end == self.text.as_str().len() => {
-                    "the file may be cut short"
+                    "the file may be cut short; if it is not, end it with a line break"
                 }
                 _ => {
                     all_full = false;

@@ -1,10 +1,7 @@
 //! Grids as programs write them: `{"111", "211"}`, `[['E','B'],['W','E']]`, JSON, NumPy's print.
 
-use std::collections::BTreeMap;
-
-use serde_json::value::RawValue;
-
 use crate::fields::Separator;
+use crate::json::Members;
 use crate::{Result, Text};
 
 const OPENERS: [char; 2] = ['[', '{'];
@@ -45,13 +42,13 @@ fn is_object(content: &str) -> bool {
 /// The grid in a JSON object: its only list, or the list with a grid's name.
 fn member(text: &Text) -> Result<&str> {
     const NAMES: [&str; 4] = ["grid", "field", "board", "dish"];
-    let mut members: BTreeMap<String, &RawValue> = text.json()?;
-    members.retain(|_, value| value.get().starts_with('['));
-    if members.len() > 1 {
-        members.retain(|key, _| NAMES.iter().any(|name| key.eq_ignore_ascii_case(name)));
+    let mut lists = Members::of(text)?.all;
+    lists.retain(|(_, value)| value.starts_with('['));
+    if lists.len() > 1 {
+        lists.retain(|(key, _)| NAMES.iter().any(|name| key.eq_ignore_ascii_case(name)));
     }
-    match members.pop_first() {
-        Some((_, grid)) if members.is_empty() => Ok(grid.get()),
+    match lists[..] {
+        [(_, grid)] => Ok(grid),
         _ => Err(text.error("this JSON object needs one list of rows, named \"grid\"")),
     }
 }

@@ -122,7 +122,7 @@ fn geojson_features_become_places() {
     let text = r#"{"type": "FeatureCollection",
         "crs": {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::32628"}},
         "features": [
-          {"type": "Feature", "id": 7, "properties": {"Name": "A", "start": "1,5", "width": 30},
+          {"type": "Feature", "id": 7, "Properties": {"Name": "A", "start": "1,5", "width": 30},
            "geometry": {"type": "Point", "coordinates": ["1", 2, 99]}},
           {"type": "Feature", "id": 1, "properties": {"ID": "b"}, "geometry": null},
           {"type": "Feature", "geometry": {"type": "GeometryCollection", "geometries": [
@@ -156,13 +156,20 @@ fn a_time_of_day_is_not_a_start() {
 
 #[test]
 fn faulty_geojson_is_refused() {
-    let deep = r#"{"geometry":"#.repeat(10_000);
+    let deep = r#"{"geometry":"#.repeat(10_000) + "null" + &"}".repeat(10_000);
     for (text, error) in [
         (
             r#"{"type": "Point", "coordinates": [1]}"#,
-            "f: feature 1: `[1]` is not a pair of numbers",
+            "f:1:1: feature 1: `[1]` is not a pair of numbers",
         ),
         (r#"{"type": "Polygon", "coordinates": [[[1, 2], [3, 4]]]}"#, "at least three corners"),
+        (r#"{"type": "Point", "coordinates": [3,5, 0,125]}"#, "seems to have decimal commas"),
+        (
+            r#"{"type": "LineString", "coordinates": [1, 2]}"#,
+            "in the coordinates of its LineString",
+        ),
+        ("{\"features\": [\n  {\"type\": 1}]}", "f:2:12: feature 1: invalid type"),
+        ("// roads\n{}", "f:1:1: the JSON is cut short or damaged"),
         (r#"{"type": "Topology"}"#, "`Topology` is not a feature or a geometry"),
         (r#"{"a": 1}"#, "this is not GeoJSON"),
         (r#"{"crs": {"properties": {"name": "EPSG:1"}}}"#, "EPSG:1 is not a CRS"),

@@ -33,15 +33,18 @@ pub struct Reading {
 
 /// Reads `text` as the judge's input, if that is what it is.
 pub fn read_judge(text: &Text, parse_hour: ParseHour) -> Result<Reading> {
-    if text.as_str().contains(['[', '{']) {
-        return Ok(bare_grid(None));
-    }
     let reader = Reader { text, parse_hour };
     let mut lines = lines(text).peekable();
     let mut warnings = Vec::new();
     let name = text.name();
-    while let Some(title) = lines.next_if(Line::is_title) {
+    if let Some(title) = lines.next_if(Line::is_title) {
         warnings.push(format!("{name}:{}: skipped a line of words above the cases", title.number));
+    }
+    while lines.next_if(Line::is_title).is_some() {}
+    if lines.peek().is_none_or(|first| {
+        text.as_str()[text.range_of(first.text).start..].contains(['[', '{', ']', '}'])
+    }) {
+        return Ok(bare_grid(None));
     }
     let head: Vec<_> = lines.clone().take(2).map(|line| line.words().count()).collect();
     let cases = match head[..] {
@@ -162,11 +165,14 @@ impl<'a> Reader<'a> {
             (self.parse_hour)(hour).map_err(|why| error(hour, format!("has a bad K: {why}")))?;
         // The header's sizes may be wrong, so nothing is allocated from them.
         let mut cells = Vec::new();
+        let mut by_character = None;
         for row in 0..rows {
             let Some(line) = lines.next() else {
                 return Err(error(header.text, format!("has {rows} rows, but {row} follow")));
             };
-            self.row(line, cols, &mut cells)?;
+            // The first row decides, or a last row that was cut short could pass for digits.
+            let is_unseparated = || cols > 1 && line.words().nth(1).is_none();
+            self.row(line, *by_character.get_or_insert_with(is_unseparated), &mut cells)?;
             let found = cells.len() - row * cols;
             if found != cols {
                 return Err(error(
@@ -179,10 +185,9 @@ impl<'a> Reader<'a> {
         Ok(Case { dish, hour, line: header.number })
     }
 
-    fn row(&self, line: Line<'a>, cols: usize, cells: &mut Vec<f64>) -> Result<()> {
-        let is_unseparated = cols > 1 && line.words().nth(1).is_none();
+    fn row(&self, line: Line<'a>, by_character: bool, cells: &mut Vec<f64>) -> Result<()> {
         for word in line.words() {
-            if is_unseparated {
+            if by_character {
                 for character in word.split_inclusive(|_| true) {
                     cells.push(self.cell(character)?);
                 }
@@ -227,7 +232,7 @@ mod tests {
             "1,,\n2,2,10\n1,1,\n0,2,\n,,\n",
             "\"1\"\n2;2;10\n1.0;1.0\n0.0;2.0",
             "1\n2 2 10\n11\n02",
-            "Sample input\n1\n2 2 10\n1 1\n0 2",
+            "Sample input\n[public]\n1\n2 2 10\n1 1\n0 2",
             "2 2 10\n1 1\n0 2",
         ];
         let dish = Grid::from_rows([[1.0, 1.0], [0.0, 2.0]]).unwrap();
@@ -263,6 +268,7 @@ mod tests {
             ("1\n1 1 5\n1\n1 1 5", "cases.txt:4:1: the first line says that case 1 is the last"),
             ("1\n2 2 5\n1 1\n1 1 1", "cases.txt:4:1: case 1 has 2 columns, but this row has 3"),
             ("1\n999999999999 2 5\n1 1", "cases.txt:2:1: case 1 has 999999999999 rows, but 1"),
+            ("1\n2 2 5\n1 1\n10", "cases.txt:4:1: case 1 has 2 columns, but this row has 1"),
             ("1\n1 2 5\n1 x", "cases.txt:3:3: a vitality must be a whole number"),
             ("1\n1 2 5\n1 -2", "cases.txt:3:3: a vitality must be a whole number"),
             ("1\n0 2 5", "cases.txt:2:1: N, the rows, must be a whole number from 1"),
