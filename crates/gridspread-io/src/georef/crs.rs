@@ -7,7 +7,7 @@ use geographiclib_rs::{Geodesic, InverseGeodesic};
 use geotiff_core::GeoKeyDirectory;
 use proj4rs::Proj;
 
-use super::{Point, epsg};
+use super::{Point, epsg, wkt};
 use crate::error::quoted;
 
 pub(super) const WEB_MERCATOR_RADIUS: f64 = 6_378_137.0;
@@ -15,9 +15,6 @@ const WGS84_AXES: (f64, f64) = (6_378_137.0, 6_356_752.314_245_179);
 
 /// NAD27 is defined by grids of shifts. Its mean shift over the United States is within 20 m.
 const NAD27_MEAN: &str = "+ellps=clrk66 +towgs84=-8,160,176";
-
-/// Real WKT nests under ten deep, and its parser recurses.
-const MAX_WKT_DEPTH: usize = 32;
 
 /// What a raster's coordinates mean. One that cannot be converted still passes to the outputs.
 #[derive(Clone)]
@@ -82,6 +79,9 @@ impl Definition {
 
     /// Reads WKT 1 or 2, in ESRI's dialect too, and finds its EPSG code if it has one.
     pub(super) fn from_wkt(wkt: &str) -> Self {
+        if let Some(damage) = wkt::damage(wkt) {
+            return Self::unusable(epsg::name_after(wkt, "[").unwrap_or("unnamed"), damage);
+        }
         let own = Self::new(wkt, proj_parameters(wkt));
         let agrees = |known: &Self| own.proj.is_err() || known.same_as(&own);
         let namesakes = || epsg::named(&own.name).filter_map(|def| Self::from_epsg(def.code));
@@ -128,14 +128,6 @@ impl Definition {
 }
 
 fn proj_parameters(wkt: &str) -> Result<String, String> {
-    let mut depths = wkt.bytes().scan(0_usize, |depth, byte| {
-        *depth = (*depth + usize::from(b"[(".contains(&byte)))
-            .saturating_sub(usize::from(b"])".contains(&byte)));
-        Some(*depth)
-    });
-    if depths.any(|depth| depth > MAX_WKT_DEPTH) {
-        return Err("its brackets nest too deeply".into());
-    }
     let parameters = proj4wkt::wkt_to_projstring(wkt)
         .map_err(|_| "its WKT is damaged, or names a projection that is not supported")?;
     let datum = epsg::name_after(wkt, "DATUM[").filter(|_| !parameters.contains("+towgs84"));

@@ -8,7 +8,7 @@ use geotiff_core::geokeys::{
 use geotiff_core::{GeoKeyDirectory, GeoKeyValue};
 
 use super::crs::Definition;
-use super::{Crs, epsg};
+use super::{Crs, epsg, wkt};
 
 const PROJECTED: u16 = 1;
 const GEOGRAPHIC: u16 = 2;
@@ -186,8 +186,10 @@ impl Keys<'_> {
     fn definition(&self) -> Option<Definition> {
         let lonlat = self.is_geographic();
         let code = self.code(if lonlat { GEODETIC_CRS_TYPE } else { PROJECTED_CRS_TYPE });
-        let cited =
-            || self.citations().find_map(|text| Some(text.split_once(WKT_CITATION)?.1.into()));
+        let cited = || {
+            let wkt = self.citations().find_map(|text| Some(text.split_once(WKT_CITATION)?.1))?;
+            wkt::damage(wkt).is_none().then(|| wkt.into())
+        };
         let built = || if lonlat { self.geographic_wkt() } else { self.projected_wkt() };
         let spelt = || cited().or_else(built).map(|wkt: String| Definition::from_wkt(&wkt));
         code.and_then(|code| self.registered(code)).or_else(spelt).or_else(|| {

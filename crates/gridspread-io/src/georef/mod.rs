@@ -6,6 +6,7 @@ mod geokeys;
 mod ground;
 mod prj;
 mod transform;
+mod wkt;
 pub(crate) mod world_file;
 
 pub use crs::Crs;

@@ -15,8 +15,9 @@ impl Crs {
     /// because the user may be about to override it.
     pub fn from_prj(text: &Text) -> Option<Self> {
         let content = Some(text.as_str().trim()).filter(|content| !content.is_empty())?;
-        if content.contains('[') {
-            return Some(Definition::from_wkt(content).into());
+        if let Some((opening, _)) = content.split_once('[') {
+            let title = opening.trim_end().rfind('\n').unwrap_or(0);
+            return Some(Definition::from_wkt(content[title..].trim_start()).into());
         }
         let known = arcinfo_code(content).and_then(Definition::from_epsg).map(Self::from);
         let unusable = || Definition::unusable(text.name(), "it is not WKT").into();

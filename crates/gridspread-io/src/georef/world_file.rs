@@ -1,7 +1,8 @@
 //! The six numbers beside a plain TIFF or PNG that place it on the map.
 
-use crate::error::quoted;
-use crate::{Input, Result, Text, Transform, parse_number};
+use crate::fields::Separator;
+use crate::number::{Habits, read_number};
+use crate::{Input, Result, Text, Transform};
 
 /// The transform in the first file beside `input` that has one of these extensions.
 pub(crate) fn beside(input: &Input, extensions: [&str; 3]) -> Result<Option<Transform>> {
@@ -12,11 +13,14 @@ pub(crate) fn beside(input: &Input, extensions: [&str; 3]) -> Result<Option<Tran
 impl Transform {
     /// Reads a world file, such as a `.tfw`.
     pub fn from_world_file(text: &Text) -> Result<Self> {
+        let words = || text.as_str().split_whitespace().map(|word| word.trim_matches(['"', ';']));
+        let habits = Habits::of(words());
         let number = |word| {
-            parse_number(word)
-                .ok_or_else(|| text.error_at(word, format!("{} is not a number", quoted(word))))
+            read_number(word, Separator::Spaces, || (habits, habits))
+                .map_err(|why| text.error_at(word, why))
         };
-        let numbers = text.as_str().split_whitespace().map(number).collect::<Result<Vec<_>>>()?;
+        let numbers =
+            words().filter(|word| !word.is_empty()).map(number).collect::<Result<Vec<_>>>()?;
         let [across_x, across_y, down_x, down_y, x, y] = numbers[..] else {
             return Err(text.error(format!("a world file has six numbers, not {}", numbers.len())));
         };

@@ -1,5 +1,5 @@
 use gridspread_io::{
-    CellType, Crs, Frame, Georef, Ground, RowLengths, Transform, check_aligned, write_raster,
+    CellType, Crs, Frame, Georef, Ground, RowLengths, Text, Transform, check_aligned, write_raster,
 };
 
 use crate::support::{Folder, assert_has, assert_near, numbers};
@@ -74,6 +74,17 @@ fn custom_systems_agree_with_gdal() {
         ("+proj=sinu +R=6371007.181", 2e6, 1e6),
         ("ESRI:54009", 2e6, 1e6),
     ]);
+}
+
+#[test]
+fn a_damaged_prj_does_not_pass_for_another_crs() {
+    let wkt = Crs::parse("EPSG:32633").unwrap().wkt().unwrap().to_owned();
+    let read = |wkt: &str| Crs::from_prj(&Text::new("f", wkt)).unwrap();
+    for length in 1..wkt.len() {
+        assert!(read(&wkt[..length]).problem().is_some(), "{}", &wkt[..length]);
+    }
+    assert_has(read(&wkt.replace("0.9996", "0,9996")).problem().unwrap(), "decimal commas");
+    assert_eq!(read(&format!("From the survey\n{wkt}")).wkt(), Some(&*wkt));
 }
 
 #[test]

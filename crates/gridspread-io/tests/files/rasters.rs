@@ -130,7 +130,7 @@ fn a_png_gives_its_grey_levels() {
 fn a_png_takes_its_place_from_a_world_file() {
     let folder = Folder::new();
     folder.write("a.png", png(ColorType::Grayscale, BitDepth::Eight, &[1, 2]));
-    folder.write("a.PGW", "2,0\r\n0\r\n0\r\n-2\r\n11\r\n23\r\n");
+    folder.write("a.PGW", "2,000\r\n0,000\r\n0\r\n-2;\r\n11\r\n23\r\n");
     folder.write(
         "a.prj",
         "Projection UTM\nZone 11\nDatum NAD83\nZunits NO\nUnits METERS\nParameters\n",
