@@ -11,6 +11,7 @@ use crate::fields::Separator;
 use crate::limits::{check_claim, check_shape};
 use crate::number::{Habits, is_missing, read_number};
 use crate::rows::{Rows, Spelling};
+use crate::text::lines;
 use crate::{Crs, Georef, Input, Raster, Result, Text, Transform, write_atomic};
 
 const KEYS: [&str; 10] = [
@@ -62,8 +63,7 @@ impl<'a> Header<'a> {
     fn read(text: &'a Text) -> Result<Self> {
         let mut header =
             Self { text, values: [None; KEYS.len()], separator: Separator::Spaces, body: "" };
-        for (_, line) in
-            text.lines().filter(|(_, line)| !line.trim_start_matches(is_gap).is_empty())
+        for line in lines(text.as_str()).filter(|line| !line.trim_start_matches(is_gap).is_empty())
         {
             let (key, rest) = split_key(line);
             let Some(index) = KEYS.iter().position(|known| key.eq_ignore_ascii_case(known)) else {
@@ -138,8 +138,8 @@ impl<'a> Header<'a> {
         Ok(move |value: f64| value == nodata || (value - nodata).abs() <= slack)
     }
 
-    fn words(&self, lines: &'a str) -> impl Iterator<Item = &'a str> {
-        lines.lines().flat_map(|line| self.separator.split(line)).filter(|word| !word.is_empty())
+    fn words(&self, part: &'a str) -> impl Iterator<Item = &'a str> {
+        lines(part).flat_map(|line| self.separator.split(line)).filter(|word| !word.is_empty())
     }
 
     /// The cells. The format lets a row wrap over lines, so only their number is checked.
@@ -168,7 +168,7 @@ impl<'a> Header<'a> {
 
     /// What may be wrong with a file that has the right number of cells.
     fn doubt(&self, (rows, cols): (usize, usize)) -> Option<String> {
-        let mut lines = self.body.lines().filter(|line| self.words(line).next().is_some());
+        let mut lines = lines(self.body).filter(|line| self.words(line).next().is_some());
         let first = self.words(lines.next()?).count();
         (rows != cols
             && cols > 1

@@ -58,3 +58,15 @@ pub(crate) fn out_of_memory(file: &str, cells: usize) -> Error {
     let message = format!("not enough memory for {cells} cells");
     Error::os(file, io::Error::new(io::ErrorKind::OutOfMemory, message))
 }
+
+/// A list of a file's rows, or an error in place of an abort where memory is short.
+pub(crate) fn collect<T>(file: &str, rows: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let (mut list, least) = (Vec::new(), rows.size_hint().0);
+    let refused = |_| Error::os(file, io::ErrorKind::OutOfMemory.into());
+    list.try_reserve_exact(least).map_err(refused)?;
+    for row in rows {
+        list.try_reserve(1).map_err(refused)?;
+        list.push(row);
+    }
+    Ok(list)
+}

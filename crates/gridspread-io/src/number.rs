@@ -57,19 +57,31 @@ fn is_grouped<'a>(mut groups: impl Iterator<Item = &'a str>) -> bool {
 impl Reading {
     #[inline]
     pub(crate) fn of(field: &str) -> Option<Self> {
-        let is_doubtful = || {
-            matches!(field.as_bytes(), [.., b'.', _, _, _])
-                && is_grouped(field.trim_start_matches(['-', '+']).split('.'))
-        };
         match field.parse() {
             Ok(value) if !field.bytes().any(|byte| byte == b'.') => Some(Self::Whole(value)),
-            Ok(value) if !is_doubtful() => Some(Self::Certain(value, Mark::Point)),
-            Ok(decimal) => Some(Self::either(decimal, Mark::Point)),
-            Err(_) => Self::of_unusual(field),
+            Ok(value) => Some(Self::marked(field, value, Mark::Point)),
+            Err(_) => Self::of_comma(field).or_else(|| Self::of_grouped(field)),
         }
     }
 
-    fn of_unusual(field: &str) -> Option<Self> {
+    /// For a field with one mark, and this value if that is the decimal one.
+    #[inline]
+    fn marked(field: &str, decimal: f64, mark: Mark) -> Self {
+        let is_doubtful = matches!(field.as_bytes(), [.., b'.' | b',', _, _, _])
+            && is_grouped(field.trim_start_matches(['-', '+']).split(['.', ',']));
+        if is_doubtful { Self::either(decimal, mark) } else { Self::Certain(decimal, mark) }
+    }
+
+    /// A number whose only mark is a comma. A whole grid may be so, so nothing is allocated.
+    fn of_comma(field: &str) -> Option<Self> {
+        let mut buffer = [0; 32];
+        let digits = buffer.get_mut(..field.len())?;
+        digits.copy_from_slice(field.as_bytes());
+        *digits.iter_mut().find(|byte| **byte == b',')? = b'.';
+        Some(Self::marked(field, str::from_utf8(digits).ok()?.parse().ok()?, Mark::Comma))
+    }
+
+    fn of_grouped(field: &str) -> Option<Self> {
         if !field.bytes().any(|byte| byte.is_ascii_digit()) {
             return None;
         }

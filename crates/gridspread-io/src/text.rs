@@ -42,11 +42,6 @@ impl Text {
         self.content.into_bytes()
     }
 
-    /// Each line with its number, from 1.
-    pub(crate) fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
-        (1..).zip(self.content.lines())
-    }
-
     /// A fault in the file as a whole.
     pub(crate) fn error(&self, message: impl ToString) -> Error {
         Error::invalid(&self.name, message)
@@ -77,6 +72,21 @@ impl Text {
         let start = part.as_ptr().addr().wrapping_sub(self.content.as_ptr().addr());
         start..start.saturating_add(part.len())
     }
+}
+
+/// Whether text has an ASCII character. The standard search takes several times as long.
+pub(crate) fn has(text: &str, character: u8) -> bool {
+    memchr::memchr(character, text.as_bytes()).is_some()
+}
+
+/// The lines of some text, found as quickly.
+pub(crate) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len());
+        let line = (!text.is_empty()).then(|| &text[..end])?;
+        text = &text[text.len().min(end + 1)..];
+        Some(line)
+    })
 }
 
 /// Decodes UTF-16 or UTF-8. Bytes that are not UTF-8 are Windows-1252, so a file may mix the two.
@@ -116,7 +126,7 @@ fn without_fence(mut content: String) -> String {
 
 /// Turns CRLF and CR into LF, in place, because a grid's text may be as large as memory allows.
 fn with_line_feeds(content: String) -> String {
-    if !content.contains('\r') {
+    if !has(&content, b'\r') {
         return content;
     }
     let mut bytes = content.into_bytes();

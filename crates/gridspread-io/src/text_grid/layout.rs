@@ -7,8 +7,9 @@ use super::labels;
 use super::separated::{MISSING, Separated};
 use crate::error::quoted;
 use crate::fields::Separator;
+use crate::limits::collect;
 use crate::number::{Reading, is_missing};
-use crate::{Result, Text};
+use crate::{Result, Text, text};
 
 pub(super) enum Layout {
     /// Where each row lies in the text.
@@ -38,7 +39,7 @@ impl Layout {
             }
             None => {
                 let rows = rows.into_iter().map(characters).filter(|row| !row.is_empty());
-                Self::Characters(rows.map(|row| text.range_of(row)).collect())
+                Self::Characters(collect(text.name(), rows.map(|row| text.range_of(row)))?)
             }
         })
     }
@@ -59,25 +60,25 @@ fn characters(row: &str) -> &str {
 /// What separates the cells of these rows. With none, each character is a cell.
 fn find_separator(rows: &[&str]) -> Option<Separator> {
     let any_row = |test: &dyn Fn(&str) -> bool| rows.iter().any(|row| test(characters(row)));
-    let has = |mark: char| any_row(&|row| row.contains(mark));
+    let has = |mark: u8| any_row(&|row| text::has(row, mark));
     let joins_cells = |separator: Separator| {
         any_row(&|row| {
             // Those who write `1 234` put it in quotes among commas: `0,5 234,5` is two cells.
-            let may_group = separator != Separator::Comma || row.contains('"');
+            let may_group = separator != Separator::Comma || text::has(row, b'"');
             let spaced = |field: &str| {
                 field.contains(char::is_whitespace) && !(may_group && Reading::of(field).is_some())
             };
-            (row.contains(' ') || row.contains('\t')) && separator.split(row).any(spaced)
+            (text::has(row, b' ') || text::has(row, b'\t')) && separator.split(row).any(spaced)
         })
     };
-    let tabs = |row: &str| row.matches('\t').count();
-    if has(';') {
+    let tabs = |row: &str| memchr::memchr_iter(b'\t', row.as_bytes()).count();
+    if has(b';') {
         Some(Separator::Semicolon)
-    } else if has('|') {
+    } else if has(b'|') {
         Some(Separator::Bar)
-    } else if has(',') && !joins_cells(Separator::Comma) {
+    } else if has(b',') && !joins_cells(Separator::Comma) {
         Some(Separator::Comma)
-    } else if has('\t') {
+    } else if has(b'\t') {
         // Tabs that only line cells up differ in number from row to row.
         let columns = rows.iter().all(|row| tabs(row) == tabs(rows[0]));
         Some(if columns && !joins_cells(Separator::Tab) {
@@ -86,7 +87,8 @@ fn find_separator(rows: &[&str]) -> Option<Separator> {
             Separator::Spaces
         })
     } else {
-        (has(' ') || has('\u{a0}')).then_some(Separator::Spaces)
+        (has(b' ') || any_row(&|row| !row.is_ascii() && row.contains('\u{a0}')))
+            .then_some(Separator::Spaces)
     }
 }
 
@@ -105,7 +107,8 @@ fn below_titles<'a>(
     alphabet: &str,
     warnings: &mut Vec<String>,
 ) -> Result<(Vec<&'a str>, Option<Separator>)> {
-    let mut lines: Vec<_> = text.as_str().lines().filter(|line| !line.trim().is_empty()).collect();
+    let mut lines =
+        collect(text.name(), text::lines(text.as_str()).filter(|line| !line.trim().is_empty()))?;
     let is_blank = |line: &str| line.chars().all(is_padding);
     let first = lines.iter().position(|line| !is_blank(line) && !is_prose(line, alphabet));
     let first = first.unwrap_or(0);
@@ -126,7 +129,7 @@ fn below_titles<'a>(
     if separator == Some(Separator::Tab) {
         // A line of tabs is a row of empty fields, as a line of commas is.
         let is_row = |line: &&str| line.contains('\t') || !line.trim().is_empty();
-        lines = text.as_str()[start..].lines().filter(is_row).collect();
+        lines = collect(text.name(), text::lines(&text.as_str()[start..]).filter(is_row))?;
     }
     Ok((lines, separator))
 }

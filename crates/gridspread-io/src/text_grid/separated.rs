@@ -6,7 +6,8 @@ use gridspread::Values;
 
 use crate::cells::{Cells, PART_BYTES};
 use crate::fields::Separator;
-use crate::limits::check_shape;
+use crate::limits::{check_shape, collect};
+use crate::text::has;
 use crate::{Error, Result, Text, parallel};
 
 /// An empty field in quotes. Where nothing else has them, it is a missing cell and no margin.
@@ -53,7 +54,7 @@ fn survey<'a>(
     rows: Vec<&'a str>,
     separator: Separator,
 ) -> Result<Vec<(&'a str, Filled)>> {
-    let mut quoted = rows.iter().filter(|row| row.contains('"')).peekable();
+    let mut quoted = rows.iter().filter(|row| has(row, b'"')).peekable();
     let marks_missing = quoted.peek().is_some()
         && quoted.all(|row| row.split(MISSING).all(|rest| !rest.contains('"')));
     let is_filled = |field: &str| {
@@ -61,7 +62,7 @@ fn survey<'a>(
             || marks_missing && text.as_str()[..text.range_of(field).start].ends_with('"')
     };
     let size = rows_per_part(text, rows.len());
-    let mut rows: Vec<_> = rows.into_iter().map(|row| (row, Filled::default())).collect();
+    let mut rows = collect(text.name(), rows.into_iter().map(|row| (row, Filled::default())))?;
     parallel::fill_chunks(&mut rows, size, |(_, rows)| {
         for (row, filled) in rows {
             *filled = Filled::of(separator.split(row).map(is_filled));
