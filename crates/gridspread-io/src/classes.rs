@@ -42,12 +42,6 @@ impl ClassTable {
         Ok(Self { entries: entries.into_iter().map(|(class, value, _)| (class, value)).collect() })
     }
 
-    /// The value of a class, if the table has it.
-    pub fn get(&self, class: f64) -> Option<f64> {
-        let index = self.entries.binary_search_by(|(known, _)| known.total_cmp(&(class + 0.0)));
-        index.ok().map(|index| self.entries[index].1)
-    }
-
     /// Each class with its value, in order of class.
     pub fn iter(&self) -> impl Iterator<Item = (f64, f64)> {
         self.entries.iter().copied()

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::error::Category;
 use serde_json::value::RawValue;
 
 use crate::{Error, Result, Text, quoted};
@@ -27,8 +28,13 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(part: &'a str) -> std::result::Resul
             part.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
         let at = &part[part.floor_char_boundary(above + column.saturating_sub(1))..];
         let why = message.trim_end_matches(&format!(" at line {line} column {column}"));
-        let kind = if error.is_data() { "" } else { "the JSON is cut short or damaged: " };
-        Fault { at, why: format!("{kind}{why}") }
+        let why = match error.classify() {
+            Category::Eof => "the JSON is cut short".into(),
+            Category::Syntax if why.starts_with("recursion") => "the JSON nests too deeply".into(),
+            Category::Syntax => format!("this is not valid JSON: {why}"),
+            Category::Data | Category::Io => why.into(),
+        };
+        Fault { at, why }
     })
 }
 

@@ -20,7 +20,7 @@ pub(crate) const MAX_RECORDS: usize = 10_000_000;
 pub(crate) const MAX_COLUMNS: usize = 16_384;
 
 /// The most bytes in a TIFF's tile or strip that the file stores in next to nothing.
-pub(crate) const MAX_FLAT_BLOCK: u64 = 256 << 20;
+const MAX_FLAT_BLOCK: u64 = 256 << 20;
 
 /// The most that DEFLATE can shrink anything by.
 pub(crate) const DEFLATE_RATIO: u64 = 1032;
@@ -45,6 +45,18 @@ pub(crate) fn check_claim(file: &str, shape: (usize, usize), needs: u64, holds: 
     let (rows, cols) = shape;
     let message = format!(
         "the header claims {rows} rows of {cols}, more than the file holds: it is cut short or damaged"
+    );
+    Err(Error::invalid(file, message))
+}
+
+/// Refuses a huge block of a TIFF whose `stored` size puts no bound on its `bytes`.
+pub(crate) fn check_flat_block(file: &str, bytes: u64, stored: u64) -> Result<()> {
+    if bytes <= MAX_FLAT_BLOCK.max(stored.saturating_mul(DEFLATE_RATIO)) {
+        return Ok(());
+    }
+    let limit = MAX_FLAT_BLOCK >> 20;
+    let message = format!(
+        "the header claims a tile or strip of {bytes} bytes, stored in {stored}: the limit is {limit} MiB"
     );
     Err(Error::invalid(file, message))
 }

@@ -1,10 +1,8 @@
 //! Reads features as places. Hand-written files often leave out members that the standard
 //! requires, such as `properties`, so only what is needed is asked for.
 
-use std::fmt;
-
 use serde::Deserialize;
-use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
@@ -33,32 +31,16 @@ struct Object<'a> {
     coordinates: Option<&'a RawValue>,
 }
 
-/// The text of each feature, if they are within the limit.
-struct Features<'a>(Vec<&'a str>);
-
-impl<'de> Deserialize<'de> for Features<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self(Vec::new()))
+/// The text of each feature. A file of one feature or geometry is its own.
+fn features<'a>(text: &'a Text, root: &Members<'a>) -> crate::Result<Vec<&'a str>> {
+    // A list of nothing takes no memory, so this only counts.
+    if root.get::<Vec<IgnoredAny>>("features")?.is_some_and(|list| list.len() > MAX_RECORDS) {
+        return Err(text.error(format!("there are more than the limit of {MAX_RECORDS} features")));
     }
-}
-
-impl<'de> Visitor<'de> for Features<'de> {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a list of features")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> std::result::Result<Self, A::Error> {
-        while let Some(feature) = list.next_element::<&RawValue>()? {
-            if self.0.len() == MAX_RECORDS {
-                let message = format!("there are more than the limit of {MAX_RECORDS} features");
-                return Err(de::Error::custom(message));
-            }
-            self.0.push(feature.get());
-        }
-        Ok(self)
-    }
+    let Some(features) = root.get::<Vec<&RawValue>>("features")? else {
+        return Ok(vec![text.as_str().trim()]);
+    };
+    Ok(features.into_iter().map(RawValue::get).collect())
 }
 
 pub(crate) fn read(text: &Text) -> crate::Result<Places> {
@@ -68,7 +50,7 @@ pub(crate) fn read(text: &Text) -> crate::Result<Places> {
         .as_ref()
         .map_or(Ok(Frame::Unstated), frame)
         .map_err(|why| text.error(why))?;
-    let Features(features) = root.get("features")?.unwrap_or(Features(vec![text.as_str().trim()]));
+    let features = features(text, &root)?;
     let place = |(number, feature): (usize, &str)| {
         let origin = format!("feature {number}");
         let place = json::parse(feature).and_then(|object: Object| {
@@ -140,7 +122,7 @@ impl Object<'_> {
         Ok(())
     }
 
-    fn coordinates<T: de::DeserializeOwned>(&self, kind: &str) -> Result<T> {
+    fn coordinates<T: DeserializeOwned>(&self, kind: &str) -> Result<T> {
         let raw = self.coordinates.ok_or_else(|| format!("its {kind} has no coordinates"))?;
         json::parse(raw.get())
             .map_err(|fault| format!("in the coordinates of its {kind}, {}", fault.why))

@@ -145,7 +145,7 @@ static LONLAT: LazyLock<Crs> =
 
 impl Crs {
     /// Longitude and latitude on WGS 84.
-    pub fn lonlat() -> Self {
+    pub(crate) fn lonlat() -> Self {
         LONLAT.clone()
     }
 
@@ -194,7 +194,7 @@ impl Crs {
     }
 
     /// The length of a projected system's unit.
-    pub fn metres_per_unit(&self) -> Option<f64> {
+    pub(crate) fn metres_per_unit(&self) -> Option<f64> {
         self.0.metres_per_unit
     }
 

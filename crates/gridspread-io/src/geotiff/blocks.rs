@@ -6,7 +6,7 @@ use gridspread::Cell;
 use tiff_core::Compression;
 use tiff_reader::{Ifd, RasterLayout};
 
-use crate::limits::{DEFLATE_RATIO, MAX_FLAT_BLOCK, check_claim};
+use crate::limits::{DEFLATE_RATIO, check_claim, check_flat_block};
 use crate::{Error, Result};
 
 /// A strip is a block as wide as the image.
@@ -42,12 +42,12 @@ impl Blocks {
             let top = index % in_plane / across * height;
             let rows = if ifd.is_tiled() { height } else { height.min(layout.height - top) };
             let stored = place.end - place.start;
-            let most = match ratio {
-                Some(ratio) if stored > 0 => stored.saturating_mul(ratio),
-                _ => MAX_FLAT_BLOCK.max(stored.saturating_mul(DEFLATE_RATIO)),
-            };
+            let bytes = (rows as u64 * width as u64).saturating_mul(bits) / 8;
             claim(place.end, size)?;
-            claim((rows as u64 * width as u64).saturating_mul(bits) / 8, most)?;
+            match ratio {
+                Some(ratio) if stored > 0 => claim(bytes, stored.saturating_mul(ratio))?,
+                _ => check_flat_block(file, bytes, stored)?,
+            }
         }
         Ok(Self { height, width, across, band_step: if planes > 1 { in_plane } else { 0 }, places })
     }

@@ -217,5 +217,10 @@ fn hide<T: Copy>(cells: &mut [T], levels: Option<&[u8]>, hidden: T) {
 fn read_aux(input: &Input) -> Result<String> {
     let path =
         input.path().map(|path| path.with_added_extension("aux.xml")).filter(|path| path.is_file());
-    path.map_or(Ok(String::new()), |path| Ok(Input::open(&path)?.text()?.as_str().into()))
+    let Some(path) = path else { return Ok(String::new()) };
+    let text = Input::open(&path)?.text()?;
+    if text.as_str().contains("<PAMRasterBand") && !text.as_str().contains("</PAMDataset>") {
+        return Err(text.error("it is cut short, and may have lost the no-data value"));
+    }
+    Ok(text.as_str().into())
 }

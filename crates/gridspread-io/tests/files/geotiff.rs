@@ -178,6 +178,12 @@ fn a_plain_tiff_takes_its_place_and_no_data_from_the_files_beside_it() {
         (TRANSFORM, Some(32633))
     );
     assert!(read_bytes(folder.bytes("plain.tif")).unwrap().georef.is_none());
+    folder.write(
+        "plain.tif.aux.xml",
+        &folder.bytes("plain.tif.aux.xml")
+            [..folder.text("plain.tif.aux.xml").find("</NoData").unwrap()],
+    );
+    assert_has(read_raster(folder.open("plain.tif"), None).unwrap_err(), "cut short");
 }
 
 #[test]
@@ -204,6 +210,21 @@ fn a_changed_byte_in_a_compressed_block_is_noticed() {
         *bytes.last_mut().unwrap() ^= 1;
         assert_has(outcome(bytes), "damaged");
     }
+}
+
+#[test]
+fn a_masks_header_is_held_to_the_limits_too() {
+    let Some(folder) = folder_with_sample() else { return };
+    folder.run(&format!(
+        "gdal_translate -mask mask,1 --config GDAL_TIFF_INTERNAL_MASK YES {TILES} in.tif out.tif"
+    ));
+    let mut bytes = folder.bytes("out.tif");
+    let entry = [0x42, 1, 3, 0, 1, 0, 0, 0, 16, 0];
+    let tile_width = bytes.windows(10).rposition(|window| window == entry).unwrap();
+    // Only the mask's width changes, to a long, so that one tile spans each row of tiles.
+    bytes[tile_width + 2] = 4;
+    bytes[tile_width + 8..][..4].copy_from_slice(&(1_u32 << 30).to_le_bytes());
+    assert_has(outcome(bytes), "damaged: it has too many strips or tiles");
 }
 
 #[test]

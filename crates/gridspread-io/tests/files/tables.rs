@@ -97,8 +97,7 @@ fn class_tables_have_named_columns_or_only_two() {
             "{text:?}"
         );
     }
-    let table = ClassTable::read(Text::new("f", "0,3\n7,4")).unwrap();
-    assert_eq!([-0.0, 7.0, 1.0].map(|class| table.get(class)), [Some(3.0), Some(4.0), None]);
+    assert_eq!(classes("7,4\n-0,3\n0,3").unwrap(), "0=3 7=4 ");
 }
 
 #[test]
@@ -169,12 +168,13 @@ fn faulty_geojson_is_refused() {
             "in the coordinates of its LineString",
         ),
         ("{\"features\": [\n  {\"type\": 1}]}", "f:2:12: feature 1: invalid type"),
-        ("// roads\n{}", "f:1:1: the JSON is cut short or damaged"),
+        ("// roads\n{}", "f:1:1: this is not valid JSON"),
         (r#"{"type": "Topology"}"#, "`Topology` is not a feature or a geometry"),
         (r#"{"a": 1}"#, "this is not GeoJSON"),
         (r#"{"crs": {"properties": {"name": "EPSG:1"}}}"#, "EPSG:1 is not a CRS"),
         ("{\n\"type\": \"Point\",,", "f:2:17:"),
-        (&deep, "recursion limit"),
+        (&deep, "nests too deeply"),
+        (r#"{"features": [{"type": "Po"#, "f:1:26: the JSON is cut short"),
     ] {
         assert_has(places(text).unwrap_err(), error);
     }

@@ -128,7 +128,7 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("[[1,2],\n [3,4]", "f:1:1: this bracket is never closed"),
         ("[[[1]]]", "f:1:3: a grid is a list of rows of cells, and no deeper"),
         ("[[1]] 2", "f:1:7: unexpected text after the grid"),
-        ("{\"grid\": [[1,]]}", "f:1:14: the JSON is cut short or damaged: expected value"),
+        ("{\"grid\": [[1,]]}", "f:1:14: this is not valid JSON: expected value"),
         ("", "f: the grid has no cells"),
         ("[[]]", "f: the grid has no cells"),
         ("\0\0\0\x01", "f: this is not text, nor a GeoTIFF, PNG or .npy raster"),
