@@ -90,7 +90,15 @@ impl<'a> Image<'a> {
         let mut bytes = stream::open(self.tiff.source(), compression, (number, place), size)?;
         self.stream_rows(&mut bytes, window, visit)?;
         // The checksum comes after any rows that overhang the image.
-        io::copy(&mut bytes.take(size as u64), &mut io::sink()).map(drop)
+        let overhang = (size - window.rows.len() * self.row_bytes()) as u64;
+        let rest = io::copy(&mut bytes.take(overhang + 1), &mut io::sink())?;
+        let is_short = rest < overhang && self.ifd.is_tiled();
+        if is_short || rest > overhang && compression != Compression::None {
+            return Err(io::Error::other(format!(
+                "block {number} is not of the size in the header"
+            )));
+        }
+        Ok(())
     }
 
     fn row_bytes(&self) -> usize {

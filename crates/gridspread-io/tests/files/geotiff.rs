@@ -213,6 +213,17 @@ fn a_changed_byte_in_a_compressed_block_is_noticed() {
 }
 
 #[test]
+fn a_block_that_belies_the_headers_width_is_refused() {
+    let Some(folder) = folder_with_sample() else { return };
+    folder.run("gdal_translate -co COMPRESS=DEFLATE in.tif out.tif");
+    for width in [COLS - 1, COLS + 1] {
+        let mut bytes = folder.bytes("out.tif");
+        bytes[18] = width as u8;
+        assert_has(outcome(bytes), "damaged");
+    }
+}
+
+#[test]
 fn a_masks_header_is_held_to_the_limits_too() {
     let Some(folder) = folder_with_sample() else { return };
     folder.run(&format!(
