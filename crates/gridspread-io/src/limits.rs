@@ -72,13 +72,17 @@ pub(crate) fn out_of_memory(file: &str, cells: usize) -> Error {
 }
 
 /// A list of a file's rows, or an error in place of an abort where memory is short.
-pub(crate) fn collect<T>(file: &str, rows: impl Iterator<Item = T>) -> Result<Vec<T>> {
-    let (mut list, least) = (Vec::new(), rows.size_hint().0);
-    let refused = |_| Error::os(file, io::ErrorKind::OutOfMemory.into());
-    list.try_reserve_exact(least).map_err(refused)?;
-    for row in rows {
-        list.try_reserve(1).map_err(refused)?;
-        list.push(row);
-    }
+pub(crate) fn collect<T>(file: &str, mut rows: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(rows.size_hint().0).map_err(|_| too_many_rows(file))?;
+    rows.try_for_each(|row| push(file, &mut list, row))?;
     Ok(list)
+}
+
+pub(crate) fn push<T>(file: &str, list: &mut Vec<T>, row: T) -> Result<()> {
+    list.try_reserve(1).map(|()| list.push(row)).map_err(|_| too_many_rows(file))
+}
+
+fn too_many_rows(file: &str) -> Error {
+    Error::os(file, io::Error::new(io::ErrorKind::OutOfMemory, "not enough memory for its rows"))
 }

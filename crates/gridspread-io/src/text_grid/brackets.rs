@@ -2,6 +2,7 @@
 
 use crate::fields::Separator;
 use crate::json::Members;
+use crate::limits::push;
 use crate::{Result, Text};
 
 const OPENERS: [char; 2] = ['[', '{'];
@@ -43,7 +44,8 @@ fn is_object(content: &str) -> bool {
 fn member(text: &Text) -> Result<&str> {
     const NAMES: [&str; 4] = ["grid", "field", "board", "dish"];
     let mut lists = Members::of(text)?.all;
-    lists.retain(|(_, value)| value.starts_with('['));
+    // GeoJSON's features are a list too, and may be a long one.
+    lists.retain(|(key, value)| value.starts_with('[') && !key.eq_ignore_ascii_case("features"));
     if lists.len() > 1 {
         lists.retain(|(key, _)| NAMES.iter().any(|name| key.eq_ignore_ascii_case(name)));
     }
@@ -60,7 +62,7 @@ fn read_lists<'a>(text: &Text, lists: &'a str) -> Result<Lists<'a>> {
     while rest.starts_with(OPENERS) {
         let row = flat_list(text, rest)?;
         rest = skip_gap(&rest[row.len() + 2..]);
-        rows.push(row);
+        push(text.name(), &mut rows, row)?;
     }
     if nested {
         rest = match rest.strip_prefix(CLOSERS) {

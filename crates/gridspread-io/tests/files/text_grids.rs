@@ -135,6 +135,8 @@ fn a_fault_is_named_with_its_line_and_column() {
     ] {
         assert_eq!(outcome(text), error, "{text:?}");
     }
+    let features = read_text_grid(Text::new("f", r#"{"features": [[1]]}"#));
+    assert_has(features.unwrap_err(), "needs one list of rows");
 }
 
 #[test]
