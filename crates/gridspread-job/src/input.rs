@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use gridspread::Values;
 use gridspread_io::{self as io, Georef};
 
-use crate::{Error, Result};
+use crate::{Error, Result, threads};
 
 /// A file, or what would be in one.
 #[derive(Clone, Debug)]
@@ -52,6 +52,19 @@ impl<'a> Input<'a> {
                 Input::Values(values.view(), georef.clone(), name.clone())
             }
             other => other.clone(),
+        }
+    }
+
+    /// Reads it through `read`, on `threads` threads if it is a file. What is in memory needs no
+    /// decoding, and a small job should not pay for starting them.
+    pub(crate) fn read_on<T: Send>(
+        self,
+        threads: usize,
+        read: impl FnOnce(Self) -> Result<T> + Send,
+    ) -> Result<T> {
+        match self {
+            Self::Path(_) | Self::Stdin => threads::install(threads, || read(self)),
+            _ => read(self),
         }
     }
 

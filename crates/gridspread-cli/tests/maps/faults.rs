@@ -111,23 +111,30 @@ fn a_write_that_fails_leaves_the_old_file() {
     assert_eq!(sandbox.files().len(), 5);
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
-fn an_interrupt_leaves_no_partial_file() {
+fn a_signal_leaves_no_partial_file() {
     let sandbox = large_field(1500);
     sandbox.write("old.csv", "precious");
-    let mut child = sandbox.command("fire grid.txt --from 0,0@0.1 -o old.csv").spawn().unwrap();
-    let has_begun = |name: &String| {
-        name.starts_with('.') && sandbox.path(name).metadata().is_ok_and(|draft| draft.len() > 0)
+    let folder = sandbox.path("").canonicalize().unwrap();
+    // The draft may have no name, so it is looked for among the open files.
+    let is_draft = |handle: std::path::PathBuf| {
+        handle.read_link().is_ok_and(|to| to.starts_with(&folder) && !to.ends_with("grid.txt"))
+            && handle.metadata().is_ok_and(|draft| draft.len() > 0)
     };
-    while !sandbox.files().iter().any(has_begun) {
-        assert!(child.try_wait().unwrap().is_none(), "it ended before it could be interrupted");
-        std::thread::sleep(std::time::Duration::from_millis(2));
+    for (signal, status) in [("INT", Some(130)), ("TERM", None)] {
+        let mut child = sandbox.command("fire grid.txt --from 0,0@0.1 -o old.csv").spawn().unwrap();
+        let handles = format!("/proc/{}/fd", child.id());
+        let handles = || std::fs::read_dir(&handles).into_iter().flatten().flatten();
+        while !handles().any(|handle| is_draft(handle.path())) {
+            assert!(child.try_wait().unwrap().is_none(), "it ended before it could be interrupted");
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        let kill = format!("kill -{signal} {}", child.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert_eq!(child.wait().unwrap().code(), status);
+        assert_eq!((sandbox.files().len(), &sandbox.read("old.csv")[..]), (2, "precious"));
     }
-    let kill = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_eq!((sandbox.files().len(), &sandbox.read("old.csv")[..]), (2, "precious"));
 }
 
 #[test]

@@ -143,7 +143,8 @@ impl<'a> BlastJob<'a> {
         let (scenario, georef) = if file.format() == Format::Text && self.read.band.is_none() {
             (read_scenario(&file.text()?)?, None)
         } else {
-            let raster = read_raster(file, self.read.band)?;
+            let read = || Ok(read_raster(file, self.read.band)?);
+            let raster = threads::install(threads::count(self.threads), read)?;
             let scenario = Scenario::from_codes(&name, &raster.values)?;
             (Scenario { warnings: raster.warnings, ..scenario }, raster.georef)
         };
@@ -155,7 +156,11 @@ impl<'a> BlastJob<'a> {
     }
 
     fn build_walls(&self, blast: &mut Blast, map: &Map, warnings: &mut Vec<String>) -> Result<()> {
-        let Some(closed) = barriers::read(&self.barriers, map, warnings)? else { return Ok(()) };
+        let Some(closed) =
+            barriers::read(&self.barriers, map, threads::count(self.threads), warnings)?
+        else {
+            return Ok(());
+        };
         for (cell, _) in closed.indexed().filter(|&(_, &is_closed)| is_closed) {
             blast.board[cell] = Square::Wall;
         }

@@ -102,9 +102,8 @@ impl<'a> Terrain<'a> {
         values: Values<'a>,
         site: &mut Site,
     ) -> Result<(Cost<'a>, LengthUnit)> {
-        let mut dem = self.dem.take().map(|dem| site.map.load_aligned(dem)).transpose()?;
-        site.warnings.extend(dem.iter_mut().flat_map(|dem| dem.warnings.drain(..)));
-        let cost = self.surface(values, dem.map(|dem| dem.values))?;
+        let dem = self.dem.take().map(|dem| site.load_aligned(dem)).transpose()?;
+        let cost = self.surface(values, dem)?;
         let (cost, unit) = self.measure(cost, &site.map, 0)?;
         if !self.is_timed() {
             return Ok((cost, unit));

@@ -10,7 +10,12 @@ use crate::{Input, Result};
 ///
 /// A line or a polygon closes every cell that it touches, and a raster every cell that is neither
 /// 0 nor missing. An input that closes nothing adds to `warnings`.
-pub fn read(inputs: &[Input], map: &Map, warnings: &mut Vec<String>) -> Result<Option<Grid<bool>>> {
+pub fn read(
+    inputs: &[Input],
+    map: &Map,
+    threads: usize,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Grid<bool>>> {
     if inputs.is_empty() {
         return Ok(None);
     }
@@ -21,7 +26,7 @@ pub fn read(inputs: &[Input], map: &Map, warnings: &mut Vec<String>) -> Result<O
             mask[cell] = true;
             closes_any = true;
         };
-        match Overlay::read(input.view(), map)? {
+        match input.view().read_on(threads, |input| Overlay::read(input, map))? {
             Overlay::Raster(layer) => {
                 map.align(&layer.map)?;
                 marked_cells(&layer, |cell, _| close(cell));

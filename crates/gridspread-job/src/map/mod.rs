@@ -20,7 +20,7 @@ use serde::Serialize;
 pub use cover::{Shape, Spot};
 pub use layer::{Layer, ReadOptions};
 
-use crate::{Error, Input, Result};
+use crate::{Error, Result};
 
 /// A raster's name, size and place on the Earth.
 #[derive(Clone, Debug)]
@@ -64,13 +64,6 @@ impl Map {
     pub fn align(&self, other: &Map) -> Result<()> {
         let (ours, theirs) = (self.georef.as_ref(), other.georef.as_ref());
         Ok(io::check_aligned(&other.name, other.shape, theirs, &self.name, self.shape, ours)?)
-    }
-
-    /// Reads a further raster that must line up with this one.
-    pub fn load_aligned<'a>(&self, input: Input<'a>) -> Result<Layer<'a>> {
-        let layer = self.adopt(Layer::load(input, &ReadOptions::default())?);
-        self.align(&layer.map)?;
-        Ok(layer)
     }
 
     /// Gives this map's CRS to a raster that has none, or the same wrong one that this map had.

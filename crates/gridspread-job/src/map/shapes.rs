@@ -27,6 +27,7 @@ impl<'a> Overlay<'a> {
         let text = file.text()?;
         match io::read_places(io::Text::new(&name, text.as_str())) {
             Ok(places) => Ok(Self::Features(checked(places, &name, map)?)),
+            Err(error) if !could_be_grid(text.as_str(), map) => Err(error.into()),
             // Bare numbers are a grid only in the map's shape; otherwise a header is what they lack.
             Err(error) => match io::read_text_grid(text) {
                 Ok(grid) if grid.values.shape() == map.shape => {
@@ -36,6 +37,13 @@ impl<'a> Overlay<'a> {
             },
         }
     }
+}
+
+/// Spares reading a long table a second time. A grid has a line a row, unless it is in brackets.
+fn could_be_grid(text: &str, map: &Map) -> bool {
+    const TITLE_LINES: usize = 100;
+    let mut lines = text.lines().filter(|line| line.contains(char::is_alphanumeric));
+    text.contains('[') || lines.nth(map.shape.0 + TITLE_LINES).is_none()
 }
 
 /// Reads GeoJSON or a table of points, and lays each feature on the grid.

@@ -89,15 +89,11 @@ impl<'a> SpreadJob<'a> {
     ) -> Result<Opened<'a>> {
         let Self { input, read, sources, snap, barriers, until, threads } = self;
         let threads = threads::count(threads);
-        // An array needs no reading, and a small job should not pay for starting threads.
-        let mut layer = match input {
-            Input::Path(_) | Input::Stdin => threads::install(threads, || load(input, &read))?,
-            _ => load(input, &read)?,
-        };
+        let mut layer = input.read_on(threads, |input| load(input, &read))?;
         for (_, path, _) in files {
             check_holds(path, &layer.map)?;
         }
-        let closed = barriers::read(&barriers, &layer.map, &mut layer.warnings)?;
+        let closed = barriers::read(&barriers, &layer.map, threads, &mut layer.warnings)?;
         let site = Site {
             map: layer.map,
             sources: Resolved::default(),
@@ -151,6 +147,16 @@ impl Site {
         let resolved = places::resolve(given, &self.map, role, self.snap, open)?;
         self.warnings.extend(resolved.warnings());
         Ok(resolved)
+    }
+
+    /// Reads a further raster that must line up with the input, and keeps the warnings.
+    pub(crate) fn load_aligned<'a>(&mut self, input: Input<'a>) -> Result<Values<'a>> {
+        let layer =
+            input.read_on(self.threads, |input| Layer::load(input, &ReadOptions::default()))?;
+        let layer = self.map.adopt(layer);
+        self.map.align(&layer.map)?;
+        self.warnings.extend(layer.warnings);
+        Ok(layer.values)
     }
 
     /// The sources, as a solver takes them.

@@ -102,9 +102,7 @@ impl<'a> WildfireJob<'a> {
             })?;
         let mut read = read.expect("the layers were loaded");
         if let Some(dem) = options.dem.take() {
-            let dem = site.map.load_aligned(dem)?;
-            site.warnings.extend(dem.warnings);
-            (read.elevation, read.slope, read.aspect) = (Some(dem.values), None, None);
+            (read.elevation, read.slope, read.aspect) = (Some(site.load_aligned(dem)?), None, None);
         }
         let size =
             options.cell_size.map_or_else(|| cell_metres(&mut site, read.metres_per_unit), Ok)?;

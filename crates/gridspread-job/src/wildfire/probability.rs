@@ -96,9 +96,8 @@ impl<'a> WildfireJob<'a> {
             .threads(site.threads);
         let mut at_fault = site.map.name.clone();
         if let Some(input) = study.ignition_weights {
-            let weights = site.map.load_aligned(input)?;
-            site.warnings.extend(weights.warnings);
-            (model, at_fault) = (model.ignition_weights(weights.values), weights.map.name);
+            at_fault = input.name();
+            model = model.ignition_weights(site.load_aligned(input)?);
         }
         let solve = |runs| {
             model.solve_with(runs, monitor).map_err(|error| match error {
