@@ -23,6 +23,15 @@
 //!
 //! Cells are (row, column), from 0 at the top left. This crate reads no files and prints nothing;
 //! the `gridspread` command and the Python package do that.
+//!
+//! Unoptimised, the vector kernels are hundreds of times slower. To keep a debug build of your own
+//! program quick, put this in its `Cargo.toml`:
+//!
+//! ```toml
+//! [profile.dev.package.gridspread]
+//! opt-level = 1
+//! debug-assertions = false
+//! ```
 #![warn(missing_docs)]
 
 pub mod blast;
