@@ -31,7 +31,7 @@ def race() -> list[str]:
     run = gridspread("culture", dish, "--json")
     require(run.json["winner"] == 9, "the faster vitality wins the race")
     births = run.json["alive"] + run.json["dead"]
-    measured = f"{duration(run.wall_seconds)} for {births:,} births, to hour {run.json['hour']:,}"
+    measured = f"{duration(run.wall_seconds)} for {births:,} births, to hour {run.json['at']:,}"
     job = "culture, `9`, 48 zeros and `10`, until it settles: peak memory"
     return at_most(job, measured, run.peak_bytes / 1e6, 20, " MB")
 
