@@ -121,8 +121,8 @@ fn rasters_go_in_and_out_with_their_place() {
     let sandbox =
         Sandbox::with(&[("in.asc", &format!("{header}3 0 -9 0\n")), ("walls.txt", "0100")]);
     sandbox.run("blast in.asc --fuse 3 --crs EPSG:32630 -o hit.tif -o hit.csv -o hit.asc --nearest by.csv").ok();
-    assert_eq!(sandbox.read("hit.csv").trim(), r#"3,3,"","""#);
-    assert_eq!(sandbox.read("by.csv").trim(), r#"1,1,"","""#);
+    assert_eq!(sandbox.read("hit.csv").trim(), "3,3,,");
+    assert_eq!(sandbox.read("by.csv").trim(), "1,1,,");
     assert_says(&sandbox.read("hit.asc"), &["100", "200"]);
     // The first hits happen to be the code of a bomb.
     let answer = sandbox.run("blast hit.tif --map --json").json();

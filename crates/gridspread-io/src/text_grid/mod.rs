@@ -17,8 +17,8 @@ use crate::{Error, Result, Text};
 use layout::Layout;
 pub use notation::Notation;
 use notation::Spelling;
+pub(crate) use separated::MISSING;
 use separated::ragged;
-pub(crate) use separated::{Filled, MISSING};
 
 const DIGITS: &str = "0123456789#";
 

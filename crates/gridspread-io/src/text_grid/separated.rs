@@ -23,15 +23,15 @@ pub(super) struct Separated {
 
 /// Which of a row's fields hold something.
 #[derive(Default)]
-pub(crate) struct Filled {
+struct Filled {
     fields: usize,
-    pub(crate) count: usize,
-    pub(crate) span: Range<usize>,
+    count: usize,
+    span: Range<usize>,
 }
 
 impl Filled {
     /// From whether each field holds something.
-    pub(crate) fn of(fields: impl Iterator<Item = bool>) -> Self {
+    fn of(fields: impl Iterator<Item = bool>) -> Self {
         let mut filled = Self::default();
         for is_filled in fields {
             if is_filled {
