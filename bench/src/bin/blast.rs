@@ -70,15 +70,20 @@ fn games(rng: &mut Rng, side: usize) -> Value {
                 })
             })
     });
-    let each = |work: &mut dyn FnMut(&Blast)| {
-        best_of(50, 2, || games.iter().for_each(&mut *work)) / GAMES as f64
+    let each = |least: &mut f64, work: &mut dyn FnMut(&Blast)| {
+        let seconds = best_of(2, 2, || games.iter().for_each(&mut *work));
+        *least = least.min(seconds / GAMES as f64);
     };
-    json!({
-        "agree": agree,
-        "timeline": each(&mut |game| _ = black_box(solver.solve(game))),
-        "reference": each(&mut |game| black_box(&mut reference).solve(game)),
-        "moves": each(&mut |game| _ = black_box(solver.surviving_moves(game, game.bombs[0].cell))),
-    })
+    // The three take turns, so that a busy spell hits all alike.
+    let [mut timeline, mut stepped, mut moves] = [f64::INFINITY; 3];
+    for _ in 0..25 {
+        each(&mut timeline, &mut |game| _ = black_box(solver.solve(game)));
+        each(&mut stepped, &mut |game| black_box(&mut reference).solve(game));
+        each(&mut moves, &mut |game| {
+            _ = black_box(solver.surviving_moves(game, game.bombs[0].cell))
+        });
+    }
+    json!({"agree": agree, "timeline": timeline, "reference": stepped, "moves": moves})
 }
 
 fn chain(rng: &mut Rng, side: usize, reach: u32) -> Value {
