@@ -52,6 +52,7 @@ pub use places::read_places;
 pub use raster::Raster;
 pub use read::{read_bands, read_raster, read_text_grid};
 pub use rows::CellType;
+pub use table::TITLE_LINES;
 pub use text::Text;
 pub use text_grid::Notation;
 pub use write::{RasterFormat, write_raster};

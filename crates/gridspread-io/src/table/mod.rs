@@ -16,7 +16,7 @@ use header::{column_names, find_first_row, find_header};
 use records::Record;
 
 /// How many lines from the top are searched for the header.
-pub(crate) const TITLE_LINES: usize = 100;
+pub const TITLE_LINES: usize = 100;
 
 /// Rows of fields under named columns.
 #[derive(Debug)]

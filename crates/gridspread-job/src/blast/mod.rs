@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use gridspread::blast::{Blast, BlastError, Bomb, MAX_TICKS, Method, Square};
-use gridspread::{Cell, Monitor};
+use gridspread::{Cell, Grid, Monitor};
 use gridspread_io::blast::{Scenario, read_scenario};
 use gridspread_io::{Format, read_raster};
 
@@ -75,11 +75,14 @@ impl<'a> BlastJob<'a> {
         let (game, method) =
             (self.rules.resolve()?, choose("--method", Method::NAMED, &self.method)?);
         check_stdin(self.inputs())?;
-        let (scenario, map) = self.load()?;
+        let threads = threads::count(self.threads);
+        let (scenario, map) = self.load(threads)?;
         let Scenario { board, symbols, pieces, mut warnings } = scenario;
         let mut blast = Blast::new(board).rules(game.rules);
         (blast.fuse, blast.reach, blast.until) = (game.fuse, game.reach, self.until.map(saturate));
-        self.build_walls(&mut blast, &map, &mut warnings)?;
+        if let Some(closed) = barriers::read(&self.barriers, &map, threads, &mut warnings)? {
+            build_walls(&mut blast, &closed);
+        }
         for Pieces { bombs, flames, blocked } in [&pieces, &self.pieces] {
             blast.bombs.extend(bombs.iter().map(|bomb| {
                 Bomb::new(
@@ -110,7 +113,7 @@ impl<'a> BlastJob<'a> {
             Some(method.unwrap_or_default().solve(&blast.board))
         };
         let solve_seconds = started.elapsed().as_secs_f64();
-        let (outputs, threads) = (self.outputs(), threads::count(self.threads));
+        let outputs = self.outputs();
         Ok(BlastRun {
             blast,
             safe,
@@ -133,7 +136,7 @@ impl<'a> BlastJob<'a> {
         Outputs::sparing(self.inputs().filter_map(Input::path))
     }
 
-    fn load(&self) -> Result<(Scenario, Map)> {
+    fn load(&self, threads: usize) -> Result<(Scenario, Map)> {
         let (name, crs) = (self.input.name(), self.read.parse_crs()?);
         if let Input::Values(..) = self.input {
             let layer = Layer::load(self.input.view(), &self.read)?;
@@ -144,7 +147,7 @@ impl<'a> BlastJob<'a> {
             (read_scenario(&file.text()?)?, None)
         } else {
             let read = || Ok(read_raster(file, self.read.band)?);
-            let raster = threads::install(threads::count(self.threads), read)?;
+            let raster = threads::install(threads, read)?;
             let scenario = Scenario::from_codes(&name, &raster.values)?;
             (Scenario { warnings: raster.warnings, ..scenario }, raster.georef)
         };
@@ -153,18 +156,6 @@ impl<'a> BlastJob<'a> {
             map.override_crs(crs)?;
         }
         Ok((scenario, map))
-    }
-
-    fn build_walls(&self, blast: &mut Blast, map: &Map, warnings: &mut Vec<String>) -> Result<()> {
-        let Some(closed) =
-            barriers::read(&self.barriers, map, threads::count(self.threads), warnings)?
-        else {
-            return Ok(());
-        };
-        for (cell, _) in closed.indexed().filter(|&(_, &is_closed)| is_closed) {
-            blast.board[cell] = Square::Wall;
-        }
-        Ok(())
     }
 
     fn lay_sources(
@@ -189,6 +180,12 @@ impl<'a> BlastJob<'a> {
                 .extend(place.cells.iter().map(|&cell| Bomb::new(cell, fuse as u32, game.reach)));
         }
         Ok(())
+    }
+}
+
+fn build_walls(blast: &mut Blast, closed: &Grid<bool>) {
+    for (cell, _) in closed.indexed().filter(|&(_, &is_closed)| is_closed) {
+        blast.board[cell] = Square::Wall;
     }
 }
 

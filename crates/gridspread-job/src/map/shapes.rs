@@ -41,9 +41,8 @@ impl<'a> Overlay<'a> {
 
 /// Spares reading a long table a second time. A grid has a line a row, unless it is in brackets.
 fn could_be_grid(text: &str, map: &Map) -> bool {
-    const TITLE_LINES: usize = 100;
     let mut lines = text.lines().filter(|line| line.contains(char::is_alphanumeric));
-    text.contains('[') || lines.nth(map.shape.0 + TITLE_LINES).is_none()
+    text.contains('[') || lines.nth(map.shape.0 + io::TITLE_LINES).is_none()
 }
 
 /// Reads GeoJSON or a table of points, and lays each feature on the grid.
