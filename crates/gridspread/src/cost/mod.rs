@@ -230,6 +230,12 @@ impl<'a> Cost<'a> {
         self
     }
 
+    /// Whether a diagonal step may pass the corner of a barrier. By default it may.
+    pub fn corner_cut(mut self, allowed: bool) -> Self {
+        self.stepping.corner_cut = allowed;
+        self
+    }
+
     /// Whether to count the cost of going to the sources, not from them. Only slopes differ.
     pub fn toward(mut self, toward: bool) -> Self {
         self.stepping.toward = toward;

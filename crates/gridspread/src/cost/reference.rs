@@ -90,8 +90,9 @@ impl<'a> Reference<'a> {
             Some([near, far]) => (ends + (cost(near) + cost(far))) / 4.0,
             None => ends / 2.0,
         };
-        let shut = |flanks: [Move; 2]| flanks.iter().all(|&flank| cost(flank).is_infinite());
-        if mean.is_infinite() || !stepping.squeeze && by.flanks().is_some_and(shut) {
+        let shut = by.flanks().into_iter().flatten().filter(|&by| cost(by).is_infinite()).count();
+        if mean.is_infinite() || !stepping.squeeze && shut == 2 || !stepping.corner_cut && shut > 0
+        {
             return f64::INFINITY;
         }
         let cost = mean * stepping.walk.map_or(length, |walk| walk.minutes(One, length, rise));

@@ -14,6 +14,7 @@ use crate::engine::{Move, Rule, Stencil, Width};
 pub(super) struct Stepping {
     pub neighbours: Neighbours,
     pub squeeze: bool,
+    pub corner_cut: bool,
     pub walk: Option<Walk>,
     pub toward: bool,
     /// Only [`Sloped`] heeds these.
@@ -23,13 +24,16 @@ pub(super) struct Stepping {
 impl Default for Stepping {
     fn default() -> Self {
         let (neighbours, slopes) = (Neighbours::Eight, Slopes::default());
-        Self { neighbours, squeeze: true, walk: None, toward: false, slopes }
+        Self { neighbours, squeeze: true, corner_cut: true, walk: None, toward: false, slopes }
     }
 }
 
 impl Stepping {
     pub fn is_plain(&self) -> bool {
-        self.neighbours == Neighbours::Eight && self.squeeze && self.walk.is_none()
+        self.neighbours == Neighbours::Eight
+            && self.squeeze
+            && self.corner_cut
+            && self.walk.is_none()
     }
 
     /// The height gained in the direction of travel.
@@ -54,6 +58,9 @@ impl Rule<f64> for Stepping {
         let mut twice_mean = stencil.value(Move::STAY) + stencil.value(by);
         if let Some([near, far]) = by.crossed() {
             twice_mean = (twice_mean + (stencil.value(near) + stencil.value(far))) * half;
+        } else if let (false, Some([one, other])) = (self.corner_cut, by.flanks()) {
+            let by_other = width.if_less(stencil.value(other), never, twice_mean, never);
+            twice_mean = width.if_less(stencil.value(one), never, by_other, never);
         } else if let (false, Some([one, other])) = (self.squeeze, by.flanks()) {
             let by_other = width.if_less(stencil.value(other), never, twice_mean, never);
             twice_mean = width.if_less(stencil.value(one), never, twice_mean, by_other);

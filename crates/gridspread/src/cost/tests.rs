@@ -34,6 +34,7 @@ fn with_random_options(rng: &mut Rng, cost: Cost<'static>) -> Cost<'static> {
     let (rows, cols) = cost.values().shape();
     let neighbours = Neighbours::from_count([4, 8, 8, 16][rng.usize(..4)]).unwrap();
     let cost = cost.neighbours(neighbours).wrap(rng.u8(..4) == 0).squeeze(rng.u8(..4) > 0);
+    let cost = cost.corner_cut(rows % 3 != 1 || cols % 2 == 0);
     let cost = if cost.surface.wraps && cols % 2 == 1 { cost.repeat_first_column() } else { cost };
     let cost = match rng.u8(..3) {
         0 => cost.cell_size(30.0, 7.5),
@@ -208,6 +209,9 @@ fn limits_barriers_and_zeros() {
     let gap = Grid::from_rows([[1.0, never], [never, 1.0]]).unwrap();
     assert_eq!(from_corner(Cost::new(&gap))[3], 2_f64.sqrt());
     assert_eq!(from_corner(Cost::new(&gap).squeeze(false))[3], never);
+    let corner = Grid::from_rows([[1.0, never], [1.0, 1.0]]).unwrap();
+    assert_eq!(from_corner(Cost::new(&corner).squeeze(false))[3], 2_f64.sqrt());
+    assert_eq!(from_corner(Cost::new(&corner).corner_cut(false))[3], 2.0);
 }
 
 #[test]
