@@ -7,13 +7,13 @@ use gridspread::Neighbours;
 use gridspread::cost::{SpeedUnit, Walk};
 use serde::Deserialize;
 
-use super::planning_options::{EvacuationOptions, NO_PLAN, PlanningOptions, refuse_any};
+use super::planning_options::{EvacuationOptions, NO_PLAN, PlanningOptions};
 use super::travel::TravelOptions;
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::options::{
     Limits, MapOptions, OUTPUT, OutputFiles, PLACES, Sources, SpreadQuery, Targets, Word,
-    check_cell_size, choose, number, parse_cell_size, word,
+    check_cell_size, choose, number, parse_cell_size, refuse_any, word,
 };
 use crate::product::{FEATURES, Form, MAP, Output, Outputs, RASTER, TABLE};
 use crate::regrid::GridOptions;

@@ -7,9 +7,9 @@ use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use serde::Deserialize;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::input::Input;
-use crate::options::{ParseTime, Places};
+use crate::options::{ParseTime, Places, refuse_any};
 
 pub(super) const NO_PLAN: &str = "needs `$site` or `$capacity`";
 
@@ -59,12 +59,6 @@ pub struct EvacuationOptions {
 
 fn file(path: OsString) -> Places {
     Places::File(path.into())
-}
-
-/// Refuses the first of these options that is given, with the words that follow its name.
-pub(super) fn refuse_any(options: &[(&str, bool)], why: &str) -> Result<()> {
-    let given = options.iter().find(|(_, is_given)| *is_given);
-    given.map_or(Ok(()), |(option, _)| Err(Error::usage(format!("`${option}` {why}"))))
 }
 
 fn check_amount(option: &str, amount: Option<f64>) -> Result<()> {

@@ -10,7 +10,7 @@ use super::judge::Answers;
 use super::options::CultureOptions;
 use super::run::CultureRun;
 use crate::error::{Error, Result};
-use crate::options::MapOptions;
+use crate::options::{MapOptions, refuse_any};
 use crate::pasted::compare_counts;
 use crate::product::{Form, Outputs, TABLE};
 use crate::setting::Setting;
@@ -128,14 +128,12 @@ impl CultureOptions {
 
     /// Refuses any of `options` that is given, since it makes no sense for all the cases at once.
     pub fn refuse_for_cases(&self, options: &[(&str, bool)]) -> Result<()> {
-        let Some((option, _)) = options.iter().find(|(_, is_given)| *is_given) else {
-            return Ok(());
-        };
-        Err(Error::usage(format!(
-            "{} holds the judge's cases, each with its own hour, but `${option}` is about one \
-             dish; choose one with `$case`",
+        let why = format!(
+            "is about one dish, but {} holds the judge's cases, each with its own hour; choose one \
+             with `$case`",
             self.input.name()
-        )))
+        );
+        refuse_any(options, &why)
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod groups;
 mod places;
+mod refusal;
 mod spelling;
 mod time;
 mod word;
@@ -13,6 +14,7 @@ mod word;
 pub use groups::{Dtype, Limits, MapOptions, OUTPUT, OutputFiles, PLACES, SpreadQuery};
 pub(crate) use groups::{check_cell_size, check_time, number, parse_cell_size};
 pub use places::{Places, Sources, Targets};
+pub(crate) use refusal::refuse_any;
 pub use spelling::{flag, spell};
 pub use time::ParseTime;
 pub(crate) use word::{Choices, Word, choose, word};

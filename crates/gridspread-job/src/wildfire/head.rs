@@ -8,8 +8,8 @@ use gridspread::{Monitor, threads};
 use super::landscape::Land;
 use super::options::WildfireOptions;
 use super::summary::HeadSummary;
-use crate::error::{Error, Result};
-use crate::options::SpreadQuery;
+use crate::error::Result;
+use crate::options::{SpreadQuery, refuse_any};
 use crate::product::{Form, Product};
 use crate::run::{Run, Summary};
 use crate::setting::Setting;
@@ -18,11 +18,9 @@ impl WildfireOptions {
     /// Maps the head fire under the first wind, with no ignition.
     pub fn head_fire(&self) -> Result<HeadRun> {
         const WHY: &str = "needs an ignition: give `$sources`, `$sources_xy` or `$sources_lonlat`";
-        self.files.refuse(&["output", "nearest", "area"], WHY)?;
+        refuse_any(&self.files.given(&["output", "nearest", "area"]), WHY)?;
         self.files.refuse_study()?;
-        if self.limits.until.is_some() {
-            return Err(Error::usage(format!("`$until` {WHY}")));
-        }
+        refuse_any(&[("until", self.limits.until.is_some())], WHY)?;
         let (outputs, forecast) = (self.check()?, self.weather.read(None)?);
         let land = Land::load(self, outputs)?;
         let head = land.landscape.head_fire(&forecast.over(&land.landscape)?);

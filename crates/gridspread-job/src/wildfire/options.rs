@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::options::{
     Limits, MapOptions, OUTPUT, OutputFiles, Sources, SpreadQuery, Word, check_cell_size, choose,
-    number, parse_cell_size, word,
+    number, parse_cell_size, refuse_any, word,
 };
 use crate::product::{Form, MAP, Output, Outputs, TABLE};
 use crate::spread;
@@ -186,15 +186,14 @@ impl WildfireFiles {
         spread::outputs(&self.shared, &own)
     }
 
-    /// Refuses a file given for any of `options`, saying `why`.
-    pub(super) fn refuse(&self, options: &[&str], why: &str) -> Result<()> {
-        let mut given = self.outputs().into_iter().filter(|(.., paths)| !paths.is_empty());
-        let unwanted = given.find(|(name, ..)| options.contains(name));
-        unwanted.map_or(Ok(()), |(name, ..)| Err(Error::usage(format!("`${name}` {why}"))))
+    /// Each of these options, and whether a file is given for it.
+    pub(super) fn given(&self, options: &[&str]) -> Vec<(&'static str, bool)> {
+        let named = self.outputs().into_iter().filter(|(name, ..)| options.contains(name));
+        named.map(|(name, _, paths)| (name, !paths.is_empty())).collect()
     }
 
     pub(super) fn refuse_study(&self) -> Result<()> {
-        self.refuse(&["probability", "sizes", "save_runs"], "needs `$runs`")
+        refuse_any(&self.given(&["probability", "sizes", "save_runs"]), "needs `$runs`")
     }
 }
 

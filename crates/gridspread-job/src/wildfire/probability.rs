@@ -15,7 +15,7 @@ use super::summary::{ProbabilitySummary, area};
 use super::weather::Forecast;
 use crate::error::{Error, Result};
 use crate::input::Input;
-use crate::options::SpreadQuery;
+use crate::options::{SpreadQuery, refuse_any};
 use crate::product::{Field, Form, Product};
 use crate::run::{Run, Summary};
 use crate::setting::Setting;
@@ -74,8 +74,8 @@ impl WildfireOptions {
         let first = study.first_run.unwrap_or(0);
         let end = first.checked_add(study.runs.unwrap_or(0));
         let runs = first..end.ok_or_else(|| Error::usage("`$first_run` is too large"))?;
-        self.files.refuse(
-            &["output", "nearest", "area", "intensity"],
+        refuse_any(
+            &self.files.given(&["output", "nearest", "area", "intensity"]),
             "describes one fire, so it cannot go with `$runs`; see `$probability`",
         )?;
         let has_weather =

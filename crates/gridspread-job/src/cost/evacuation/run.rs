@@ -7,12 +7,13 @@ use gridspread::{Cell, Monitor, Values};
 
 use crate::cost::inputs::Inputs;
 use crate::cost::options::{CostOptions, NO_WEIGHTS, needs_targets};
-use crate::cost::planning_options::{EvacuationOptions, refuse_any};
+use crate::cost::planning_options::EvacuationOptions;
 use crate::cost::terrain::Terrain;
 use crate::cost::weights::Weights;
 use crate::cost::weights_table::WeightsTable;
 use crate::error::{Error, Result};
 use crate::levels::levels_or_round;
+use crate::options::refuse_any;
 use crate::places::{Place, Resolved};
 use crate::setting::Setting;
 
