@@ -25,13 +25,13 @@ pub enum SolveError {
     CellSize { width: f64, height: f64 },
     #[error("fire spreads to 4 or 8 neighbours, not {count}")]
     Neighbours { count: usize },
-    #[error("the time limit must be 0 or more, not {until}")]
+    #[error("the time limit must be a number, for a fire 0 or more, not {until}")]
     Until { until: f64 },
     #[error("there is no source")]
     NoSource,
     #[error("there are {count} sources, and the limit is {limit}")]
     TooManySources { count: usize, limit: usize },
-    #[error("source {number} must start at a finite time of 0 or more, not {start}")]
+    #[error("source {number} must start at a finite time, for a fire 0 or more, not {start}")]
     SourceStart { number: usize, start: f64 },
     #[error("source {number} covers no cell")]
     SourceEmpty { number: usize },

@@ -38,10 +38,10 @@ impl Source {
         Self { cells, start: 0.0 }
     }
 
-    /// Delays the source until `time`.
+    /// Starts the source at `time`, which for a cost may be negative.
     #[must_use]
     pub fn starting_at(self, time: f64) -> Self {
-        // Adding zero turns -0 into 0, so that times order as their bits do.
+        // Adding zero turns -0 into 0, so that equal times have equal bits.
         Self { start: time + 0.0, ..self }
     }
 

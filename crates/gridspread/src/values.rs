@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::grid::{Cell, Grid, GridError, check_size};
+use crate::stop;
 use sealed::Sealed;
 
 mod sealed {
@@ -169,6 +170,19 @@ impl<'a> Values<'a> {
         let mut grid = Grid::filled(self.rows, self.cols, 0.0);
         with_numbers!(&self.numbers, cells => widen(cells, self.nodata, grid.as_mut_slice()));
         grid
+    }
+
+    /// Each cell that has a finite value, in reading order. It promises no API.
+    #[doc(hidden)]
+    pub fn finite_cells(&self) -> impl Iterator<Item = (Cell, f64)> {
+        (0..self.rows).flat_map(|row| {
+            stop::checkpoint();
+            let mut line = vec![0.0; self.cols];
+            self.read((row, 0), &mut line);
+            // Adding zero turns -0 into 0.
+            let cells = (0..).zip(line).map(move |(col, value)| ((row, col), value + 0.0));
+            cells.filter(|(_, value)| value.is_finite())
+        })
     }
 
     /// The same cells, borrowed.

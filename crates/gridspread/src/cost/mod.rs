@@ -61,7 +61,8 @@ impl<'a> Cost<'a> {
     /// Costs for each unit of distance, on square cells one unit wide, with eight neighbours.
     pub fn new(costs: impl Into<Values<'a>>) -> Self {
         let surface = Surface::new(costs.into());
-        Self { surface, stepping: Stepping::default(), plan: Plan::default() }
+        let plan = Plan { is_signed: true, ..Plan::default() };
+        Self { surface, stepping: Stepping::default(), plan }
     }
 
     /// Minutes of walking over bare ground with these elevations, in metres.
@@ -156,6 +157,23 @@ impl<'a> Cost<'a> {
     /// Where costs are counted from.
     pub fn sources(mut self, sources: impl IntoIterator<Item = impl Into<Source>>) -> Self {
         self.plan.sources = sources.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Also starts each open cell that has a finite value here, at that value. Together they are
+    /// one source, numbered after the others.
+    ///
+    /// ```
+    /// use gridspread::cost::Cost;
+    /// use gridspread::{ArrivalField, Grid};
+    ///
+    /// let starts = Grid::from_rows([[-5.0, f64::NAN, 0.0, -4.0]])?;
+    /// let costs = Cost::new(Grid::filled(1, 4, 1)).start_values(starts).solve()?;
+    /// assert_eq!(costs.arrivals().row(0), [-5.0, -4.0, -3.0, -4.0]);
+    /// # Ok::<(), gridspread::SolveError>(())
+    /// ```
+    pub fn start_values(mut self, starts: impl Into<Values<'static>>) -> Self {
+        self.plan.start_values = Some(Arc::new(starts.into()));
         self
     }
 
@@ -263,9 +281,12 @@ impl<'a> Cost<'a> {
         }
     }
 
-    /// The same steps, taken the other way.
+    /// The same steps, taken the other way from new sources, for as long as the limit allowed from
+    /// the earliest start.
     pub(crate) fn reversed(mut self) -> Self {
         self.stepping.toward = !self.stepping.toward;
+        self.plan.until -= self.plan.origin();
+        self.plan.start_values = None;
         self
     }
 
@@ -325,8 +346,9 @@ impl<'a> Cost<'a> {
     }
 
     /// Checks the surface once, for many queries that each cost only the cells that they reach.
-    /// The model's own sources play no part.
-    pub fn router(self) -> Result<Router<'a>, SolveError> {
+    /// The model's own sources and start values play no part.
+    pub fn router(mut self) -> Result<Router<'a>, SolveError> {
+        self.plan.start_values = None;
         self.check_steps()?;
         self.plan.check_until()?;
         Ok(Router::new(self))
