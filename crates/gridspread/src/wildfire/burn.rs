@@ -1,6 +1,6 @@
 //! What a search leaves behind: when fire reached each node and each cell, and from where.
 
-use super::conditions::{Conditions, Metric};
+use super::ember::SpotFire;
 use super::error::{WildfireError, at_most, require};
 use super::line::{Point, UNITS};
 use super::sparse::Sparse;
@@ -96,6 +96,8 @@ pub(super) struct Burn {
     /// The distance between nodes, in [`UNITS`].
     pub spacing: i32,
     pub seeds: Vec<Seed>,
+    /// One for each of the last seeds.
+    pub spot_fires: Vec<SpotFire>,
     pub nodes: Sparse<Node>,
     pub centres: Sparse<Reached>,
 }
@@ -112,6 +114,7 @@ impl Burn {
             refine,
             spacing: UNITS / refine as i32,
             seeds: Vec::new(),
+            spot_fires: Vec::new(),
             nodes: Sparse::new((rows * refine + 1, cols * refine + 1)),
             centres: Sparse::new((rows, cols)),
         })
@@ -120,6 +123,7 @@ impl Burn {
     /// Forgets the last fire and takes the seeds of the next, each on a cell that burns.
     pub fn restart(&mut self, seeds: Vec<Seed>) {
         self.seeds = seeds;
+        self.spot_fires.clear();
         self.nodes.clear();
         self.centres.clear();
     }
@@ -147,26 +151,40 @@ impl Burn {
 
     /// The bends of the fire's path, from `anchor` back to a seed.
     pub fn bends(&self, anchor: Anchor) -> impl Iterator<Item = Point> {
+        self.anchors(anchor).map(|anchor| self.origin(anchor).point)
+    }
+
+    fn anchors(&self, anchor: Anchor) -> impl Iterator<Item = Anchor> {
         let before = |anchor: &Anchor| {
             anchor.seed().is_none().then(|| self.nodes.get(anchor.node()).reached.anchor)
         };
-        std::iter::successors(Some(anchor), before).map(|anchor| self.origin(anchor).point)
+        std::iter::successors(Some(anchor), before)
     }
 
-    /// The intensity of the front as it reaches a burned cell's centre, where `metric` holds.
-    pub fn intensity(&self, conditions: &Conditions, cell: Cell, metric: &Metric) -> f64 {
+    /// The ray, in (rows, columns), on which fire `reached` a cell's centre. An ignition has none.
+    pub fn heading(&self, cell: Cell, reached: Reached) -> Option<(f64, f64)> {
         let to = centre(cell);
-        match self.bends(self.centres.get(cell).anchor).find(|&from| from != to) {
-            Some(from) => {
-                let heading = (f64::from(to.0 - from.0), f64::from(to.1 - from.1));
-                conditions.front_intensity(cell, metric, heading)
-            }
-            // A front has no direction at the ignition itself.
-            None => conditions
-                .head(cell, conditions.period_at(self.centres.get(cell).time))
-                .map_or(0.0, |head| head.intensity_kw_per_m),
-        }
+        let from = self.bends(reached.anchor).find(|&from| from != to)?;
+        Some((f64::from(to.0 - from.0), f64::from(to.1 - from.1)))
     }
+
+    /// The spot fire from which fire came to `anchor`, if it came from one.
+    pub fn spot_fire(&self, anchor: Anchor) -> Option<&SpotFire> {
+        let seed = self.anchors(anchor).last()?.seed()?;
+        self.spot_fires.get((seed + self.spot_fires.len()).checked_sub(self.seeds.len())?)
+    }
+}
+
+#[inline(always)]
+pub(super) fn neighbour((row, col): Cell, (rows, cols): (i32, i32)) -> Cell {
+    (row.wrapping_add_signed(rows as isize), col.wrapping_add_signed(cols as isize))
+}
+
+/// The rounding error of a line from minute `start` to minute `end`. A step must beat a line by
+/// more than this, or lines would break up by chance. A narrow ellipse loses seven bits.
+#[inline(always)]
+pub(super) fn rounding(start: f32, end: f32) -> f32 {
+    (end - start) * 4e-5 + end * 3e-7
 }
 
 pub(super) fn centre((row, col): Cell) -> Point {

@@ -74,6 +74,9 @@ pub enum WildfireError {
         /// What is there, in words.
         ground: String,
     },
+    /// Crown fire or spotting was asked for with a wind at midflame height.
+    #[error("crown fire and spotting need the wind at 20 ft or 10 m, not at midflame height")]
+    MidflameWind,
     /// Random ignitions have nowhere to fall.
     #[error("no cell both has fuel that burns and an ignition weight above 0")]
     NowhereToIgnite,
@@ -91,6 +94,15 @@ pub enum WildfireError {
     /// Two tallies come from different studies.
     #[error("the runs differ in landscape, scenarios, ignition weights, refinement or seed")]
     DifferentStudies,
+    /// Two tallies were burned with different physics.
+    #[error("the runs differ in {what}: {how}")]
+    #[non_exhaustive]
+    DifferentPhysics {
+        /// The first part of the physics that differs, such as `crown fire`.
+        what: &'static str,
+        /// How it differs.
+        how: &'static str,
+    },
     /// Two tallies hold the same run.
     #[error("run {0} would be counted twice")]
     RepeatedRun(u64),

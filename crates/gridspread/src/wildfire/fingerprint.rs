@@ -1,10 +1,11 @@
 //! The hash by which saved runs know their study.
 //!
 //! It is part of the format of a saved [`Tally`](super::Tally), so what it reads, and in what
-//! order, must never change. A new setting joins it only where that is not at its default.
+//! order, must never change. A new setting joins it only where that is not at its default,
+//! or has a hash of its own in [`Physics`](super::physics::Physics).
 
 use super::plot::Plot;
-use super::tally::mix;
+use super::random::mix;
 use super::{FuelModel, Landscape, Weather, WindHeight};
 
 #[derive(Default)]
@@ -39,7 +40,7 @@ impl Fingerprint {
     }
 
     pub fn weather(&mut self, weather: &Weather) {
-        let Weather { moisture, fuel_moistures, periods, wind_height, wind_limit } = weather;
+        let Weather { moisture, fuel_moistures, periods, wind_height, wind_limit, .. } = weather;
         let height = match wind_height {
             WindHeight::TwentyFeet => 0,
             WindHeight::TenMetres => 1,

@@ -9,11 +9,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::burn::{Anchor, Burn, Reached, Seed, centre};
-use super::conditions::Metric;
+use super::burn::{Anchor, Burn, Reached, Seed, centre, neighbour, rounding};
+use super::centres::{self, REPORT_EVERY};
+use super::error::{WildfireError, at_most};
 use super::line::{Point, UNITS, heading};
-use super::travel::Travel;
-use crate::{Cancelled, Cell, Monitor, memory, stop};
+use super::pace::Pace;
+use super::spotting::Spotter;
+use super::travel::{Travel, pinches};
+use crate::{Cell, Monitor, memory, stop};
 
 /// The eight steps, each with the two quadrants around the node (in reading order) that it borders
 /// or, twice over, the one that it crosses.
@@ -31,70 +34,93 @@ const STEPS: [((i32, i32), [usize; 2]); 8] = [
 /// The share of the work that is done when the last node has been expanded.
 const SEARCH_SHARE: f64 = 0.8;
 
-/// The nodes between reports: few enough for a weather of a great many periods.
-const REPORT_EVERY: usize = 1024;
-
-/// Grows a fire from its seeds until minute `until`.
-pub(super) fn grow(
+/// Grows a fire from its seeds. `random` is the word from which its embers are drawn.
+pub(super) fn grow<P: Pace>(
     burn: &mut Burn,
-    travel: &mut Travel,
-    until: f32,
+    travel: &mut Travel<P>,
+    random: u64,
     monitor: Monitor,
-) -> Result<(), Cancelled> {
-    let mut search = Search { burn, travel, until, queue: BinaryHeap::new() };
-    search.plant();
+) -> Result<(), WildfireError> {
+    let until = travel.conditions.until;
+    let spotter = travel.conditions.embers(random).map(|embers| Spotter::new(embers, until));
+    let mut search = Search { burn, travel, until, queue: BinaryHeap::new(), spotter };
+    for index in 0..search.burn.seeds.len() {
+        stop::checkpoint_at(index);
+        search.plant(index);
+    }
     search.spread(monitor)?;
-    reach_centres(burn, travel, until, monitor)
-}
-
-/// The rounding error of a line from minute `start` to minute `end`. A step must beat a line by
-/// more than this, or lines would break up by chance. A narrow ellipse loses seven bits.
-#[inline(always)]
-fn rounding(start: f32, end: f32) -> f32 {
-    (end - start) * 4e-5 + end * 3e-7
-}
-
-#[inline(always)]
-fn neighbour((row, col): Cell, (rows, cols): (i32, i32)) -> Cell {
-    (row.wrapping_add_signed(rows as isize), col.wrapping_add_signed(cols as isize))
+    let report = |share| monitor.report(SEARCH_SHARE + (1.0 - SEARCH_SHARE) * share);
+    Ok(centres::reach_all(burn, travel, report)?)
 }
 
 /// An anchor, with where it lies and when fire left it.
 type Origin = (Anchor, Seed);
 
-struct Search<'a, 'b> {
+#[inline(always)]
+fn time_of(key: u64) -> f32 {
+    f32::from_bits((key >> 32) as u32)
+}
+
+struct Search<'a, 'b, P: Pace> {
     burn: &'a mut Burn,
-    travel: &'a mut Travel<'b>,
+    travel: &'a mut Travel<'b, P>,
     until: f32,
     /// Time's bits, which sort as times do, above the node.
     queue: BinaryHeap<Reverse<u64>>,
+    spotter: Option<Spotter>,
 }
 
-impl Search<'_, '_> {
-    /// Offers each seed to the four nodes around it and to its own cell's centre.
-    fn plant(&mut self) {
-        for index in 0..self.burn.seeds.len() {
-            stop::checkpoint_at(index);
-            let seed @ Seed { point, start, .. } = self.burn.seeds[index];
-            let (cell, anchor) = (seed.cell(), Anchor::of_seed(index));
-            let (top, left) = (point.0 / self.burn.spacing, point.1 / self.burn.spacing);
-            for (row, col) in [(top, left), (top, left + 1), (top + 1, left), (top + 1, left + 1)] {
-                let at = (row as usize, col as usize);
-                let time = self.travel.step(cell, point, start, self.burn.point(at));
-                if time < self.burn.nodes.get(at).reached.time {
-                    self.improve(at, Reached { time, anchor });
-                }
+impl<P: Pace> Search<'_, '_, P> {
+    /// Offers a seed to the four nodes around it and to its own cell's centre.
+    fn plant(&mut self, index: usize) {
+        let seed @ Seed { point, start, .. } = self.burn.seeds[index];
+        let (cell, anchor) = (seed.cell(), Anchor::of_seed(index));
+        let (top, left) = (point.0 / self.burn.spacing, point.1 / self.burn.spacing);
+        for (row, col) in [(top, left), (top, left + 1), (top + 1, left), (top + 1, left + 1)] {
+            let at = (row as usize, col as usize);
+            let time = self.travel.step(cell, point, start, self.burn.point(at));
+            let node = self.burn.nodes.get(at);
+            if time < node.reached.time && node.settled_by == 0 {
+                self.improve(at, Reached { time, anchor });
             }
-            let time = self.travel.step(cell, point, start, centre(cell));
-            if time <= self.until && time < self.burn.centres.get(cell).time {
-                *self.burn.centres.get_mut(cell) = Reached { time, anchor };
-            }
+        }
+        let time = self.travel.step(cell, point, start, centre(cell));
+        if time <= self.until && time < self.burn.centres.get(cell).time {
+            *self.burn.centres.get_mut(cell) = Reached { time, anchor };
+        }
+        if let Some(spotter) = &mut self.spotter {
+            spotter.notice(cell);
+        }
+    }
+
+    /// Starts the spot fires that are due before the next node.
+    #[inline(never)]
+    fn plant_spot_fires(&mut self) -> Result<(), WildfireError> {
+        while let Some(spotter) = &mut self.spotter
+            && let now = self.queue.peek().map_or(f32::INFINITY, |key| time_of(key.0))
+            && let Some((seed, spot_fire)) = spotter.next_fire(self.burn, self.travel, now)
+        {
+            memory::push(&mut self.burn.seeds, seed);
+            memory::push(&mut self.burn.spot_fires, spot_fire);
+            let seeds = self.burn.seeds.len();
+            at_most("ignition points and spot fires", seeds as u64, Burn::MAX_SEEDS as u64)?;
+            self.plant(seeds - 1);
+        }
+        Ok(())
+    }
+
+    /// Tells the spotter, if there is one, that a node has changed.
+    #[inline(always)]
+    fn notice(&mut self, at: Cell) {
+        if let Some(spotter) = &mut self.spotter {
+            spotter.notice_node(self.burn, at);
         }
     }
 
     #[inline(always)]
     fn improve(&mut self, at: Cell, reached: Reached) {
         self.burn.nodes.get_mut(at).reached = reached;
+        self.notice(at);
         if reached.time <= self.until {
             let key = u64::from(reached.time.to_bits()) << 32 | u64::from(Anchor::of_node(at).0);
             if self.queue.len() == self.queue.capacity() {
@@ -111,13 +137,21 @@ impl Search<'_, '_> {
         self.queue = keys.into();
     }
 
-    fn spread(&mut self, monitor: Monitor) -> Result<(), Cancelled> {
+    #[inline(always)]
+    fn next_key(&mut self) -> Result<Option<u64>, WildfireError> {
+        if self.spotter.is_some() {
+            self.plant_spot_fires()?;
+        }
+        Ok(self.queue.pop().map(|key| key.0))
+    }
+
+    fn spread(&mut self, monitor: Monitor) -> Result<(), WildfireError> {
         let nodes = (self.burn.shape.0 * self.burn.shape.1 * self.burn.refine.pow(2)) as f64;
         let mut expanded = 0_u64;
-        while let Some(Reverse(key)) = self.queue.pop() {
+        while let Some(key) = self.next_key()? {
             let at = Anchor(key as u32).node();
             let Reached { time, anchor } = self.burn.nodes.get(at).reached;
-            if time.to_bits() != (key >> 32) as u32 {
+            if time != time_of(key) {
                 continue;
             }
             let origin = self.burn.origin(anchor);
@@ -125,6 +159,7 @@ impl Search<'_, '_> {
                 Some(metric) => self.expand_in_the_open(at, (anchor, origin), metric),
                 None => self.expand(at, time, (anchor, origin)),
             }
+            self.notice(at);
             expanded += 1;
             if expanded.is_multiple_of(REPORT_EVERY as u64) {
                 let by_time = f64::from(time / self.until).powi(2);
@@ -136,7 +171,7 @@ impl Search<'_, '_> {
 
     /// Where one metric holds all the way from the anchor, no step can beat the straight line.
     #[inline]
-    fn expand_in_the_open(&mut self, at: Cell, (anchor, origin): Origin, metric: Metric) {
+    fn expand_in_the_open(&mut self, at: Cell, (anchor, origin): Origin, metric: P) {
         self.burn.nodes.get_mut(at).settled_by = origin.ignition + 1;
         for (step, _) in STEPS {
             let next = neighbour(at, step);
@@ -156,9 +191,14 @@ impl Search<'_, '_> {
         let (point, conditions) = (self.burn.point(at), self.travel.conditions);
         let period = conditions.period_at(time);
         let quadrants = self.travel.quadrants(point, period);
-        let blocked = |quadrant: usize| quadrants[quadrant].is_blocked();
-        if blocked(0) && blocked(3) || blocked(1) && blocked(2) {
+        if pinches(|quadrant| !quadrants[quadrant].surface().moves())
+            && self.travel.is_pinched(point, period)
+        {
             // Fire must not slip between cells that touch here, and no path needs to bend here.
+            // If they are only wet, it waits.
+            if let Some(time) = self.travel.opening(point, period) {
+                self.improve(at, Reached { time, anchor: origin.0 });
+            }
             return;
         }
         let bend = self.bend(origin.1, point, time);
@@ -200,7 +240,7 @@ impl Search<'_, '_> {
         }
     }
 
-    /// A node near where the line from `origin` entered the present wind or patch. Paths bend
+    /// A node near where the line from `origin` entered the present period or patch. Paths bend
     /// there, often by so little that no single step would reveal it.
     #[inline]
     fn bend(&mut self, origin: Seed, point: Point, time: f32) -> Option<Origin> {
@@ -221,69 +261,4 @@ impl Search<'_, '_> {
             self.improve(at, Reached { time, anchor });
         }
     }
-}
-
-/// Times the centre of each cell from the nodes nearest to it, and from their anchors.
-fn reach_centres(
-    burn: &mut Burn,
-    travel: &mut Travel,
-    until: f32,
-    monitor: Monitor,
-) -> Result<(), Cancelled> {
-    let refine = burn.refine as u32;
-    let cell_at = |node: usize, cells: usize| {
-        let (cell, within) = ((node as u32 / refine) as usize, node as u32 % refine);
-        (within == refine / 2 && cell < cells).then_some(cell)
-    };
-    // Expanding a node reaches the far corner of every burnable cell around it, so the first of
-    // the nearest nodes has been reached for every cell that burns.
-    for (count, (first, node)) in burn.nodes.iter().enumerate() {
-        if count % REPORT_EVERY == 0 {
-            let share = count as f64 / burn.nodes.stored() as f64;
-            monitor.report(SEARCH_SHARE + (1.0 - SEARCH_SHARE) * share)?;
-        }
-        if node.reached.anchor != Anchor::NONE
-            && let Some(cell) = cell_at(first.0, burn.shape.0).zip(cell_at(first.1, burn.shape.1))
-            && let reached = reach_centre(burn, travel, cell, first)
-            && reached.time <= until.min(f32::MAX)
-        {
-            *burn.centres.get_mut(cell) = reached;
-        }
-    }
-    Ok(())
-}
-
-#[inline]
-fn reach_centre(burn: &Burn, travel: &mut Travel, cell: Cell, first: Cell) -> Reached {
-    // With an even refinement the centre is itself a node.
-    let side = (burn.refine % 2) as i32;
-    let nearest = [(0, 0), (0, side), (side, 0), (side, side)].map(|step| neighbour(first, step));
-    let anchors = nearest.map(|at| burn.nodes.get(at).reached.anchor);
-    let (to, mut best) = (centre(cell), *burn.centres.get(cell));
-    if anchors.iter().all(|&anchor| anchor == anchors[0])
-        && let origin = burn.origin(anchors[0])
-        && let Some(metric) = travel.open_ground(origin, to)
-    {
-        let time = origin.start + metric.minutes(heading(origin.point, to));
-        return if time < best.time { Reached { time, anchor: anchors[0] } } else { best };
-    }
-    for at in nearest {
-        let node = burn.nodes.get(at);
-        if node.settled_by != 0
-            && let time = travel.step(cell, burn.point(at), node.reached.time, to)
-            && time < best.time
-        {
-            best = Reached { time, anchor: Anchor::of_node(at) };
-        }
-    }
-    for (index, &anchor) in anchors.iter().enumerate() {
-        if anchor != Anchor::NONE && !anchors[..index].contains(&anchor) {
-            let Seed { point, start, .. } = burn.origin(anchor);
-            let tie = best.time + rounding(start, best.time);
-            if let Some(time) = travel.arrival(point, start, to, tie) {
-                best = Reached { time, anchor };
-            }
-        }
-    }
-    best
 }

@@ -58,12 +58,28 @@ pub(super) struct Land {
     pub true_north: f64,
     /// Which cells had fuel before the first treatment.
     pub untreated: Option<Grid<bool>>,
-    /// Emptied by a treatment, and found again by the next fire.
-    pub patches: OnceLock<Patches>,
+    /// The canopy's bulk density in kg/m³. Only crown fire needs it, so it is kept apart.
+    pub densities: Option<Grid<f32>>,
+    /// Without regard to `densities`, and with. Emptied by a treatment, and found again by the
+    /// next fire.
+    pub patches: [OnceLock<Patches>; 2],
 }
 
 impl Land {
-    pub fn patches(&self) -> &Patches {
-        self.patches.get_or_init(|| Patches::find(&self.plots))
+    pub fn patches(&self, for_crowns: bool) -> &Patches {
+        let densities = self.densities.as_ref().filter(|_| for_crowns);
+        self.patches[usize::from(densities.is_some())]
+            .get_or_init(|| Patches::find(&self.plots, densities))
+    }
+
+    pub fn density(&self, cell: Cell) -> f64 {
+        self.densities.as_ref().map_or(0.0, |densities| densities[cell].into())
+    }
+
+    /// Whether the cell lies on the grid's border or beside one with no data.
+    pub fn on_edge(&self, (row, col): Cell) -> bool {
+        [(row.wrapping_sub(1), col), (row + 1, col), (row, col.wrapping_sub(1)), (row, col + 1)]
+            .into_iter()
+            .any(|cell| self.plots.get(cell).is_none_or(|plot| plot.fuel == NO_DATA))
     }
 }

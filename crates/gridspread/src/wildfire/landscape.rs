@@ -53,7 +53,8 @@ impl Landscape {
         &self.0.fuels.models[1..]
     }
 
-    /// How a head fire would behave in each cell, under the weather's first wind.
+    /// How a head fire would behave in each cell, in the weather of minute 0 and whatever the burn
+    /// period. A wind at midflame height lights no crowns.
     pub fn head_fire(&self, weather: &Weather) -> HeadFire {
         HeadFire::new(&self.0, weather)
     }
@@ -73,7 +74,7 @@ impl Landscape {
             require("a canopy cover", cover, (0.0..=100.0).contains(&cover), "0 to 100 percent")?;
         }
         let land = Arc::make_mut(&mut self.0);
-        land.patches.take();
+        land.patches = Default::default();
         let untreated = land.untreated.get_or_insert_with(|| {
             let burns: Vec<bool> = land.fuels.models.iter().map(FuelModel::burns).collect();
             land.plots.map(|plot| burns[usize::from(plot.fuel)])
@@ -96,12 +97,5 @@ impl Landscape {
             Some(untreated) => untreated[cell],
             None => self.fuel(cell).is_some_and(FuelModel::burns),
         }
-    }
-
-    /// Whether the cell lies on the grid's border or beside one with no data.
-    pub(super) fn on_edge(&self, (row, col): Cell) -> bool {
-        [(row.wrapping_sub(1), col), (row + 1, col), (row, col.wrapping_sub(1)), (row, col + 1)]
-            .into_iter()
-            .any(|cell| self.0.plots.get(cell).is_none_or(|plot| plot.fuel == NO_DATA))
     }
 }

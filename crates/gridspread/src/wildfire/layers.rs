@@ -1,10 +1,9 @@
 //! Builds a landscape from raster layers.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::error::{WildfireError, require};
 use super::land::{Fuels, Land};
-use super::patches::Patches;
 use super::plot::{Plot, hundredths};
 use super::slope::{Angles, SlopeUnit, horn};
 use super::{FuelModel, Landscape};
@@ -60,6 +59,7 @@ pub struct Layers<'a> {
     elevation: Option<InputLayer<'a>>,
     /// Cover, height and base height.
     canopy: [Option<InputLayer<'a>>; 3],
+    density: Option<InputLayer<'a>>,
     custom: Vec<FuelModel>,
     true_north: f64,
     south_up: bool,
@@ -77,6 +77,7 @@ impl<'a> Layers<'a> {
             slope_and_aspect: None,
             elevation: None,
             canopy: [None, None, None],
+            density: None,
             custom: Vec::new(),
             true_north: 0.0,
             south_up: false,
@@ -123,7 +124,7 @@ impl<'a> Layers<'a> {
         self
     }
 
-    /// Sets the canopy base height, which serves only to count where crowns would catch.
+    /// Sets the canopy base height, which decides where the crowns catch.
     pub fn canopy_base_height(
         mut self,
         values: impl Into<Values<'a>>,
@@ -131,6 +132,19 @@ impl<'a> Layers<'a> {
     ) -> Self {
         let (name, values) = ("canopy base height", values.into());
         self.canopy[2] = Some(InputLayer { name, values, scale: metres_per_unit, range: HEIGHTS });
+        self
+    }
+
+    /// Sets the canopy bulk density, which only crown fire needs. It takes 4 more bytes a cell.
+    /// LANDFIRE's unit is 0.01 kg/m³.
+    pub fn canopy_bulk_density(
+        mut self,
+        values: impl Into<Values<'a>>,
+        kg_per_m3_per_unit: f64,
+    ) -> Self {
+        let (name, values) = ("canopy bulk density", values.into());
+        let range = (0.0, 5.0, "from 0 to 5 kg/m3");
+        self.density = Some(InputLayer { name, values, scale: kg_per_m3_per_unit, range });
         self
     }
 
@@ -169,15 +183,19 @@ impl<'a> Layers<'a> {
             })?;
         }
         let plots = Grid::new(rows, cols, plots).expect("a plot for each cell");
-        Ok(Landscape(Arc::new(Land {
-            patches: OnceLock::from(Patches::find(&plots)),
+        let densities = self.density.as_ref().map(read_densities).transpose()?;
+        let land = Land {
+            patches: Default::default(),
+            densities,
             plots,
             fuels,
             east_per_col: self.cell_width_m,
             north_per_row: self.north_per_row(),
             true_north: self.true_north,
             untreated: None,
-        })))
+        };
+        land.patches(true);
+        Ok(Landscape(Arc::new(land)))
     }
 
     fn north_per_row(&self) -> f64 {
@@ -190,7 +208,8 @@ impl<'a> Layers<'a> {
         }
         require("the bearing of true north", self.true_north, true, "finite")?;
         let terrain = self.slope_and_aspect.iter().flat_map(|(slope, _, aspect)| [slope, aspect]);
-        for layer in terrain.chain(&self.elevation).chain(self.canopy.iter().flatten()) {
+        let canopy = self.canopy.iter().flatten().chain(&self.density);
+        for layer in terrain.chain(&self.elevation).chain(canopy) {
             require("a layer's unit in metres", layer.scale, layer.scale > 0.0, "above 0")?;
             let (found, expected) = (layer.values.shape(), self.fuel.shape());
             if found != expected {
@@ -277,4 +296,15 @@ impl<'a> Layers<'a> {
         }
         Ok(())
     }
+}
+
+fn read_densities(layer: &InputLayer) -> Result<Grid<f32>, WildfireError> {
+    let (rows, cols) = layer.values.shape();
+    let (mut densities, mut buffer) = (crate::memory::with_room(rows * cols)?, vec![0.0; cols]);
+    for row in 0..rows {
+        crate::stop::checkpoint();
+        layer.read(row, &mut buffer)?;
+        densities.extend(buffer.iter().map(|&it| if it > 0.0 { it as f32 } else { 0.0 }));
+    }
+    Ok(Grid::new(rows, cols, densities).expect("a density for each cell"))
 }

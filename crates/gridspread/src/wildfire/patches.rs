@@ -1,7 +1,7 @@
 //! Rectangles of identical cells, which a straight line crosses in one step.
 
 use super::plot::Plot;
-use crate::{Grid, memory};
+use crate::{Cell, Grid, memory};
 
 /// Patches are made of square blocks of this many cells a side.
 const BLOCK: usize = 8;
@@ -21,12 +21,22 @@ pub(super) struct Patches {
 }
 
 impl Patches {
+    /// No patch at all, on a grid of this shape.
+    pub fn none((rows, cols): (usize, usize)) -> Self {
+        let blocks = Grid::filled(rows.div_ceil(BLOCK), cols.div_ceil(BLOCK), u32::MAX);
+        Self { blocks, patches: Vec::new() }
+    }
+
     /// Merges the uniform blocks greedily. A mixed block is given up at its first such row, so
     /// on real ground this reads few of the cells.
-    pub fn find(plots: &Grid<Plot>) -> Self {
-        let (rows, cols) = (plots.rows().div_ceil(BLOCK), plots.cols().div_ceil(BLOCK));
-        let mut unclaimed = Grid::from_fn(rows, cols, |block| uniform_plot(plots, block));
-        let mut found = Self { blocks: Grid::filled(rows, cols, u32::MAX), patches: Vec::new() };
+    pub fn find(plots: &Grid<Plot>, densities: Option<&Grid<f32>>) -> Self {
+        let mut found = Self::none(plots.shape());
+        let (rows, cols) = found.blocks.shape();
+        let mut unclaimed = Grid::from_fn(rows, cols, |block| {
+            let plot = uniform(plots, block, Plot::words)?;
+            let bits = |density: &f32| [density.to_bits().into(), 0];
+            Some((plot, densities.map_or(Some(&0.0), |grid| uniform(grid, block, bits))?))
+        });
         for (top, left) in (0..rows).flat_map(|top| (0..cols).map(move |left| (top, left))) {
             let plot @ Some(_) = unclaimed[(top, left)] else { continue };
             let right = (left..cols).find(|&col| unclaimed[(top, col)] != plot).unwrap_or(cols);
@@ -56,13 +66,13 @@ impl Patches {
     }
 }
 
-fn uniform_plot(plots: &Grid<Plot>, (row, col): (usize, usize)) -> Option<&Plot> {
-    let first = &plots[(row * BLOCK, col * BLOCK)];
-    let [gradient, rest] = first.words();
-    let add_difference =
-        |bits, plot: &Plot| bits | (plot.words()[0] ^ gradient) | (plot.words()[1] ^ rest);
-    let cols = col * BLOCK..plots.cols().min((col + 1) * BLOCK);
-    (row * BLOCK..plots.rows().min((row + 1) * BLOCK))
-        .all(|row| plots.row(row)[cols.clone()].iter().fold(0, add_difference) == 0)
+/// What every cell of a block holds, if their `words` are the same.
+fn uniform<T>(grid: &Grid<T>, (row, col): Cell, words: impl Fn(&T) -> [u64; 2]) -> Option<&T> {
+    let first = &grid[(row * BLOCK, col * BLOCK)];
+    let [low, high] = words(first);
+    let add_difference = |bits, cell: &T| bits | (words(cell)[0] ^ low) | (words(cell)[1] ^ high);
+    let cols = col * BLOCK..grid.cols().min((col + 1) * BLOCK);
+    (row * BLOCK..grid.rows().min((row + 1) * BLOCK))
+        .all(|row| grid.row(row)[cols.clone()].iter().fold(0, add_difference) == 0)
         .then_some(first)
 }

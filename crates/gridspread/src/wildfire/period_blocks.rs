@@ -1,30 +1,30 @@
-//! The metrics of one kind of ground through many short periods of wind.
+//! The paces of one kind of ground through many short periods.
 //!
 //! A line that is slow to cross its cell or patch meets period after period, and so does every
-//! line beside it. Here they share the metrics, in blocks that are timed a vector at once.
+//! line beside it. Here they share the paces, in blocks that are timed at once.
 
 use std::array::from_fn;
 
 use rustc_hash::FxHashMap;
 
-use super::conditions::{Conditions, Metric};
+use super::conditions::Conditions;
+use super::pace::{BLOCK, Pace};
 use crate::{Cell, memory};
 
-/// The periods in a block.
-pub(super) const BLOCK: usize = 16;
+/// Only the ground near the front is needed, so past this size the table starts afresh.
+const MAX_BYTES: usize = 40 << 20;
 
-/// About 40 MB. Only the ground near the front is needed, so the table then starts afresh.
-const MAX_BLOCKS: usize = 1 << 17;
-
-#[derive(Debug, Default)]
-pub(super) struct PeriodBlocks {
-    /// For a plot's bits and a block's number, its place in `blocks`.
-    places: FxHashMap<([u64; 2], usize), usize>,
-    /// Each coefficient of the metric, in each period.
-    blocks: Vec<[[f32; BLOCK]; 5]>,
+pub(super) struct PeriodBlocks<P: Pace> {
+    /// For a kind of ground and a block's number, its place in `blocks`.
+    places: FxHashMap<([u64; 3], usize), usize>,
+    blocks: Vec<P::Block>,
 }
 
-impl PeriodBlocks {
+impl<P: Pace> PeriodBlocks<P> {
+    pub fn new() -> Self {
+        Self { places: FxHashMap::default(), blocks: Vec::new() }
+    }
+
     pub fn clear(&mut self) {
         self.places.clear();
         self.blocks.clear();
@@ -39,23 +39,19 @@ impl PeriodBlocks {
         block: usize,
         heading: (f32, f32),
     ) -> [f32; BLOCK] {
-        if self.blocks.len() == MAX_BLOCKS {
+        if self.blocks.len() == MAX_BYTES / size_of::<P::Block>() {
             self.clear();
         }
-        let key = (conditions.land.plots[cell].words(), block);
-        let place = *self.places.entry(key).or_insert_with(|| {
-            memory::push(&mut self.blocks, compute(conditions, cell, block));
+        let place = *self.places.entry((conditions.kind(cell), block)).or_insert_with(|| {
+            memory::push(&mut self.blocks, compute::<P>(conditions, cell, block));
             self.blocks.len() - 1
         });
-        let [a, b, c, y, x] = &self.blocks[place];
-        from_fn(|at| Metric::from_array([a[at], b[at], c[at], y[at], x[at]]).minutes(heading))
+        P::minutes_in(&self.blocks[place], heading)
     }
 }
 
 #[cold]
-fn compute(conditions: &Conditions, cell: Cell, block: usize) -> [[f32; BLOCK]; 5] {
+fn compute<P: Pace>(conditions: &Conditions, cell: Cell, block: usize) -> P::Block {
     let last = conditions.periods.len() - 1;
-    let metrics: [_; BLOCK] =
-        from_fn(|at| conditions.metric(cell, last.min(block * BLOCK + at)).to_array());
-    from_fn(|coefficient| metrics.map(|metric| metric[coefficient]))
+    P::block(from_fn(|at| P::of(conditions, cell, last.min(block * BLOCK + at))))
 }

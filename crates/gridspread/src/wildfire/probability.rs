@@ -8,12 +8,14 @@ use super::conditions::Conditions;
 use super::error::{WildfireError, at_most, require};
 use super::fingerprint::Fingerprint;
 use super::growth::grow;
-use super::rothermel::flame_length_m;
-use super::solve::no_later;
-use super::tally::mix;
+use super::hull::Hull;
+use super::metric::Metric;
+use super::pace::Pace;
+use super::physics::Physics;
+use super::random::{self, Purpose};
 use super::travel::{MetricCache, Travel};
 use super::{FireRecord, FireSize, Landscape, Tally, Weather};
-use crate::{Cancelled, Cell, Monitor, Values, memory, threads};
+use crate::{Cell, Monitor, Values, memory, threads};
 
 const MAX_RUNS: u64 = 10_000_000;
 
@@ -30,13 +32,14 @@ impl Scenario {
     pub fn new(weight: f64, weather: Weather, minutes: f64) -> Result<Self, WildfireError> {
         require("a scenario's weight", weight, weight >= 0.0, "0 or more")?;
         require("a scenario's duration", minutes, minutes > 0.0, "above 0 minutes")?;
+        weather.check()?;
         Ok(Self { weight, weather, minutes })
     }
 }
 
 /// A study of how likely each cell is to burn.
 ///
-/// A run's ignition and scenario depend only on the seed, the run's number and the landscape as it
+/// A run's ignition, scenario and draws for embers depend only on the seed, the run's number and the landscape as it
 /// was before any [treatment](Landscape::treat). So the result is the same at any thread count,
 /// and ranges of runs can be computed apart and merged:
 ///
@@ -102,14 +105,13 @@ impl<'a> BurnProbability<'a> {
         let shape = self.landscape.shape();
         let burn = Burn::new(shape, self.refine)?;
         let draws = Draws::new(self)?;
-        let tally = Mutex::new(Tally::new(self.fingerprint(&draws), shape));
-        let runner = || {
-            Ok(Runner { burn: burn.clone(), cache: MetricCache::new(shape), flames: Vec::new() })
-        };
+        let physics = Physics::new(self.landscape, self.scenarios.iter().map(|it| &it.weather));
+        let tally = Mutex::new(Tally::new(self.fingerprint(&draws), physics, shape));
+        let runner = || Ok(Runner::new(burn.clone()));
         let run = |runner: &mut Runner, index, monitor: Monitor| {
             let fire = runner.run(&draws, runs.start + index, monitor)?;
             threads::lock(&tally).add(fire, &runner.flames);
-            Ok::<(), Cancelled>(())
+            Ok::<(), WildfireError>(())
         };
         threads::monitored(threads::count(self.threads), count, monitor, runner, run)?;
         let mut tally = tally.into_inner().expect("no thread panics");
@@ -192,10 +194,11 @@ impl<'a> Draws<'a> {
     }
 
     fn draw(&self, run: u64) -> (Cell, usize) {
-        let state = mix(mix(0, self.study.seed), run);
-        let ((row, left), weights) = self.weights(pick(&self.ignitions, mix(state, 0)));
-        let col = left + pick(&running_total(weights), mix(state, 1));
-        ((row, col), pick(&self.scenarios, mix(state, 2)))
+        let word = |purpose| random::word(self.study.seed, run, purpose);
+        let stretch = pick(&self.ignitions, word(Purpose::IgnitionStretch));
+        let ((row, left), weights) = self.weights(stretch);
+        let col = left + pick(&running_total(weights), word(Purpose::IgnitionCell));
+        ((row, col), pick(&self.scenarios, word(Purpose::Scenario)))
     }
 }
 
@@ -210,38 +213,68 @@ fn running_total(weights: impl IntoIterator<Item = f64>) -> Vec<f64> {
 /// An index drawn in proportion to its weight, from the weights' running total.
 fn pick(totals: &[f64], random: u64) -> usize {
     let whole = totals[totals.len() - 1];
-    let target = ((random >> 11) as f64 / (1_u64 << 53) as f64 * whole).min(whole.next_down());
+    let target = (random::unit(random) * whole).min(whole.next_down());
     totals.partition_point(|&total| total <= target)
 }
 
 /// One thread's memory, kept from run to run.
 struct Runner {
     burn: Burn,
-    cache: MetricCache,
+    /// The last run's scenario and its conditions, which are dear to make for a long weather.
+    last: Option<(usize, Conditions)>,
+    caches: (MetricCache<Metric>, MetricCache<Hull>),
     /// The last run's burned cells, each with its flame length.
     flames: Vec<(Cell, f64)>,
 }
 
 impl Runner {
-    fn run(&mut self, draws: &Draws, run: u64, monitor: Monitor) -> Result<FireRecord, Cancelled> {
+    fn new(burn: Burn) -> Self {
+        let caches = (MetricCache::new(burn.shape), MetricCache::new(burn.shape));
+        Self { burn, last: None, caches, flames: Vec::new() }
+    }
+
+    fn run(
+        &mut self,
+        draws: &Draws,
+        run: u64,
+        monitor: Monitor,
+    ) -> Result<FireRecord, WildfireError> {
         monitor.report(0.0)?;
-        let (ignition, scenario) = draws.draw(run);
-        let (landscape, Scenario { weather, minutes, .. }) =
-            (draws.study.landscape, &draws.study.scenarios[scenario]);
-        let conditions = Conditions::new(&landscape.0, weather, *minutes);
+        let (study, (ignition, scenario)) = (draws.study, draws.draw(run));
+        let Self { burn, last, caches, flames } = self;
+        last.take_if(|(known, _)| *known != scenario);
+        let (_, conditions) = last.get_or_insert_with(|| {
+            let Scenario { weather, minutes, .. } = &study.scenarios[scenario];
+            (scenario, Conditions::new(&study.landscape.0, weather, *minutes))
+        });
         let seed = Seed::new((ignition.0 as f64 + 0.5, ignition.1 as f64 + 0.5), 0.0, 0);
-        self.burn.restart(conditions.bed(ignition).map(|_| seed).into_iter().collect());
-        let mut travel = Travel::new(&conditions, &mut self.cache);
-        grow(&mut self.burn, &mut travel, no_later(*minutes), monitor)?;
-        let mut size = FireSize::default();
-        self.flames.clear();
-        for (cell, reached) in self.burn.burned() {
-            let period = conditions.period_at(reached.time);
-            let metric = travel.metric((cell.0 as i32, cell.1 as i32), period);
-            let intensity = self.burn.intensity(&conditions, cell, &metric);
-            size.add(landscape, cell, || intensity);
-            memory::push(&mut self.flames, (cell, flame_length_m(intensity)));
-        }
+        burn.restart(conditions.catches(ignition, 0.0).then_some(seed).into_iter().collect());
+        let random = random::word(study.seed, run, Purpose::Embers);
+        let size = match conditions.crown_fire {
+            Some(_) => {
+                measure(burn, Travel::new(conditions, &mut caches.1), random, flames, monitor)
+            }
+            None => measure(burn, Travel::new(conditions, &mut caches.0), random, flames, monitor),
+        }?;
         Ok(FireRecord { run, ignition, scenario, size })
     }
+}
+
+/// Grows a fire, and fills `lengths` with the flame length in each cell that it burns.
+fn measure<P: Pace>(
+    burn: &mut Burn,
+    mut travel: Travel<P>,
+    random: u64,
+    lengths: &mut Vec<(Cell, f64)>,
+    monitor: Monitor,
+) -> Result<FireSize, WildfireError> {
+    grow(burn, &mut travel, random, monitor)?;
+    let mut size = FireSize::of_spot_fires(burn);
+    lengths.clear();
+    for (cell, reached) in burn.burned() {
+        let flames = travel.flames(burn, cell, reached);
+        size.add(travel.conditions, cell, || flames);
+        memory::push(lengths, (cell, flames.length_m()));
+    }
+    Ok(size)
 }

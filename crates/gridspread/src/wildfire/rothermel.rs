@@ -4,10 +4,11 @@
 //! The equations are fitted in feet, pounds, minutes and Btu, so those are the units inside this
 //! file. What leaves it is metric.
 
+use super::flames::{FireType, Flames, KW_PER_M_PER_BTU_PER_FT_S};
 use super::fuel::METRES_PER_FOOT;
 use super::{FuelModel, Moisture, Wind};
 
-const KW_PER_M_PER_BTU_PER_FT_S: f64 = 3.46414;
+pub(super) const M_PER_S_PER_MPH: f64 = 0.44704;
 const FT_PER_MIN_PER_MPH: f64 = 88.0;
 const PARTICLE_DENSITY: f64 = 32.0;
 const TOTAL_MINERALS: f64 = 0.0555;
@@ -21,16 +22,19 @@ pub struct Behaviour {
     pub rate_m_per_min: f64,
     /// That direction, measured in the plane of the ground. It means nothing for a round fire.
     pub bearing_degrees: f64,
-    /// The length of the fire's ellipse over its width, from 1 to 8.
+    /// The length of the fire's ellipse over its width: from 1 to 8, or more for a crown fire.
     pub length_to_width: f64,
     /// Byram's fireline intensity.
     pub intensity_kw_per_m: f64,
-    /// Byram's flame length.
+    /// Byram's flame length, or Thomas's for a fire in the crowns.
     pub flame_length_m: f64,
+    /// Whether the crowns burn.
+    pub fire_type: FireType,
 }
 
 impl Behaviour {
-    /// The rate along a straight line from the ignition, `degrees` off the head.
+    /// The rate along a straight line from the ignition, `degrees` off the head. For a crown fire
+    /// it is rough, since the ignition is not then at a focus of the ellipse.
     pub fn rate_towards_m_per_min(&self, degrees: f64) -> f64 {
         let eccentricity = eccentricity(self.length_to_width);
         self.rate_m_per_min * (1.0 - eccentricity)
@@ -42,8 +46,9 @@ pub(super) fn eccentricity(length_to_width: f64) -> f64 {
     (1.0 - length_to_width.powi(-2)).sqrt()
 }
 
-pub(super) fn flame_length_m(intensity_kw_per_m: f64) -> f64 {
-    0.45 * (intensity_kw_per_m / KW_PER_M_PER_BTU_PER_FT_S).powf(0.46) * METRES_PER_FOOT
+/// Anderson's (1983) shape of a fire, as FARSITE has it, in an effective wind at midflame height.
+pub(super) fn length_to_width(mph: f64) -> f64 {
+    (0.936 * (0.1147 * mph).exp() + 0.461 * (-0.0692 * mph).exp() - 0.397).clamp(1.0, 8.0)
 }
 
 /// The ellipse that a fire grows into in a minute, in the plane of the ground.
@@ -141,7 +146,8 @@ impl FuelBed {
             bearing_degrees: (uphill_degrees + turn).rem_euclid(360.0),
             length_to_width: ellipse.length_to_width,
             intensity_kw_per_m,
-            flame_length_m: flame_length_m(intensity_kw_per_m),
+            flame_length_m: Flames::surface(intensity_kw_per_m).length_m(),
+            fire_type: FireType::Surface,
         }
     }
 
@@ -154,24 +160,42 @@ impl FuelBed {
         self.wind_coefficient * wind_ft_per_min.powf(self.wind_exponent)
     }
 
-    /// Adds wind and slope as vectors. The wind blows `towards` a unit vector like the head's.
+    /// The inverse of [`Self::factor_at`].
+    fn wind_at(&self, factor: f64) -> f64 {
+        (factor / self.wind_coefficient).powf(self.wind_exponent.recip())
+    }
+
+    /// The wind blows `towards` a unit vector like the head's.
     pub(super) fn ellipse(&self, wind_factor: f64, towards: (f64, f64), slope: f64) -> Ellipse {
+        let (rate_m_per_min, effective_mph, head) = self.head(wind_factor, towards, slope);
+        Ellipse { rate_m_per_min, length_to_width: length_to_width(effective_mph), head }
+    }
+
+    /// Adds wind and slope as vectors: the head's rate, its effective wind in mph and its direction.
+    #[inline]
+    pub(super) fn head(
+        &self,
+        wind_factor: f64,
+        towards: (f64, f64),
+        slope: f64,
+    ) -> (f64, f64, (f64, f64)) {
         let uphill = self.slope_coefficient * slope * slope + wind_factor * towards.0;
         let across = wind_factor * towards.1;
         let mut factor = (uphill * uphill + across * across).sqrt();
         let head = if factor > 0.0 { (uphill / factor, across / factor) } else { (1.0, 0.0) };
-        let mut effective_wind = (factor / self.wind_coefficient).powf(self.wind_exponent.recip());
+        let mut effective_wind = self.wind_at(factor);
         if self.wind_limit && effective_wind > 0.9 * self.reaction_intensity {
             effective_wind = 0.9 * self.reaction_intensity;
             factor = self.factor_at(effective_wind);
         }
-        let mph = effective_wind / FT_PER_MIN_PER_MPH;
-        let length_to_width = 0.936 * (0.1147 * mph).exp() + 0.461 * (-0.0692 * mph).exp() - 0.397;
-        Ellipse {
-            rate_m_per_min: self.base_rate * (1.0 + factor) * METRES_PER_FOOT,
-            length_to_width: length_to_width.clamp(1.0, 8.0),
-            head,
-        }
+        let rate_m_per_min = self.base_rate * (1.0 + factor) * METRES_PER_FOOT;
+        (rate_m_per_min, effective_wind / FT_PER_MIN_PER_MPH, head)
+    }
+
+    /// The midflame wind, in m/s, that drives the head at this rate on flat ground.
+    pub(super) fn wind_for_rate(&self, rate_m_per_min: f64) -> f64 {
+        let factor = (rate_m_per_min / METRES_PER_FOOT / self.base_rate - 1.0).max(0.0);
+        self.wind_at(factor) * METRES_PER_FOOT / 60.0
     }
 
     /// The intensity of a front that advances at this rate.

@@ -1,5 +1,7 @@
 //! The sums of a burn probability study. They are integers, so that they merge exactly.
 
+use super::physics::Physics;
+use super::random::mix;
 use super::sparse::Sparse;
 use super::{FireSize, WildfireError};
 use crate::{Cell, memory};
@@ -7,7 +9,11 @@ use crate::{Cell, memory};
 /// Flame lengths are summed in these parts of a metre.
 const PARTS_PER_METRE: f64 = 65_536.0;
 
-const MAGIC: &[u8; 16] = b"gridspread-runs1";
+/// How the bytes of a study start if it has none of the optional physics.
+const PLAIN: &[u8; 16] = b"gridspread-runs1";
+
+/// How they start otherwise. The header then ends with the physics, and each run with its spot fires.
+const WITH_PHYSICS: &[u8; 16] = b"gridspread-runs2";
 
 /// One run of a burn probability study.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,16 +40,17 @@ struct Sums {
 /// any order, into exactly the tally of all those runs together.
 #[derive(Clone, Debug)]
 pub struct Tally {
-    /// A hash of all that decides a run's result, besides its number.
+    /// With `physics`, a hash of all that decides a run's result, besides its number.
     study: u64,
+    physics: Physics,
     shape: (usize, usize),
     sums: Sparse<Sums>,
     fires: Vec<FireRecord>,
 }
 
 impl Tally {
-    pub(super) fn new(study: u64, shape: (usize, usize)) -> Self {
-        Self { study, shape, sums: Sparse::new(shape), fires: Vec::new() }
+    pub(super) fn new(study: u64, physics: Physics, shape: (usize, usize)) -> Self {
+        Self { study, physics, shape, sums: Sparse::new(shape), fires: Vec::new() }
     }
 
     /// Adds a run, with the flame length in metres in each cell that it burned.
@@ -107,6 +114,7 @@ impl Tally {
 
     /// Adds other runs of the same study. On an error nothing changes.
     pub fn merge(&mut self, other: &Self) -> Result<(), WildfireError> {
+        self.physics.require_same(&other.physics)?;
         if (self.study, self.shape) != (other.study, other.shape) {
             return Err(WildfireError::DifferentStudies);
         }
@@ -130,15 +138,24 @@ impl Tally {
         let mut cells =
             memory::collect(burned.map(|(cell, sums)| [index(cell), sums.burns, sums.flame_parts]));
         cells.sort_unstable();
-        let header = [self.study, rows as u64, cols as u64, self.fires.len() as u64];
+        let mut header = vec![self.study, rows as u64, cols as u64, self.fires.len() as u64];
+        let (magic, fire_words) = if self.physics == Physics::default() {
+            (PLAIN, 6)
+        } else {
+            header.extend(self.physics.0);
+            (WITH_PHYSICS, 7)
+        };
         let fires = self.fires.iter().flat_map(|&FireRecord { run, ignition, scenario, size }| {
-            let edge = size.reached_edge.into();
-            [run, index(ignition), scenario as u64, size.burned_cells, size.crown_cells, edge]
+            let FireSize { burned_cells, crown_cells, reached_edge, spot_fires } = size;
+            let (ignition, scenario, edge) =
+                (index(ignition), scenario as u64, reached_edge.into());
+            let words = [run, ignition, scenario, burned_cells, crown_cells, edge, spot_fires];
+            words.into_iter().take(fire_words)
         });
-        let mut bytes = MAGIC.to_vec();
+        let mut bytes = magic.to_vec();
         memory::reserve(
             &mut bytes,
-            8 * (header.len() + 6 * self.fires.len() + 3 * cells.len() + 1),
+            8 * (header.len() + fire_words * self.fires.len() + 3 * cells.len() + 1),
         );
         let mut checksum = 0;
         for word in header.into_iter().chain(fires).chain(cells.into_iter().flatten()) {
@@ -155,23 +172,33 @@ impl Tally {
     }
 
     fn decode(bytes: &[u8]) -> Option<Self> {
-        let (words, []) = bytes.strip_prefix(MAGIC)?.as_chunks::<8>() else { return None };
+        let (magic, bytes) = bytes.split_first_chunk()?;
+        let (words, []) = bytes.as_chunks::<8>() else { return None };
         let (checksum, words) = words.split_last()?;
         let sum = words.iter().fold(0, |sum, &word| mix(sum, u64::from_le_bytes(word)));
         let (header, words) = words.split_first_chunk::<4>()?;
         let [study, rows, cols, runs] = header.map(u64::from_le_bytes);
-        let (fires, cells) = words.split_at_checked(usize::try_from(runs).ok()?.checked_mul(6)?)?;
+        let (physics, fire_words, words) = match magic {
+            PLAIN => (Physics::default(), 6, words),
+            WITH_PHYSICS => {
+                let (hashes, words) = words.split_first_chunk()?;
+                (Physics(hashes.map(u64::from_le_bytes)), 7, words)
+            }
+            _ => return None,
+        };
+        let all_fires = usize::try_from(runs).ok()?.checked_mul(fire_words)?;
+        let (fires, cells) = words.split_at_checked(all_fires)?;
         let (cells, []) = cells.as_chunks::<3>() else { return None };
         if sum != u64::from_le_bytes(*checksum) || rows.max(cols) > super::burn::MAX_SIDE {
             return None;
         }
         let cell =
             |at: u64| (at < rows * cols).then(|| ((at / cols) as usize, (at % cols) as usize));
-        let mut tally = Self::new(study, (rows as usize, cols as usize));
-        for fire in fires.as_chunks::<6>().0 {
-            let [run, ignition, scenario, burned_cells, crown_cells, edge] =
-                fire.map(u64::from_le_bytes);
-            let size = FireSize { burned_cells, crown_cells, reached_edge: edge != 0 };
+        let mut tally = Self::new(study, physics, (rows as usize, cols as usize));
+        for fire in fires.chunks(fire_words) {
+            let [run, ignition, scenario, burned_cells, crown_cells, edge, spot_fires] =
+                std::array::from_fn(|at| fire.get(at).map_or(0, |&word| u64::from_le_bytes(word)));
+            let size = FireSize { burned_cells, crown_cells, reached_edge: edge != 0, spot_fires };
             let (ignition, scenario) = (cell(ignition)?, scenario as usize);
             memory::push(&mut tally.fires, FireRecord { run, ignition, scenario, size });
         }
@@ -181,13 +208,4 @@ impl Tally {
         }
         tally.fires.is_sorted_by(|one, next| one.run < next.run).then_some(tally)
     }
-}
-
-/// Folds a word into a hash, with the finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
-/// Random draws come from it too, because a seed must mean the same runs in every release.
-pub(super) fn mix(state: u64, word: u64) -> u64 {
-    let mut bits = (state ^ word).wrapping_add(0x9E37_79B9_7F4A_7C15);
-    bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    bits ^ bits >> 31
 }

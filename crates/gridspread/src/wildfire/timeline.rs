@@ -1,11 +1,13 @@
 //! A grown fire, and the queries on it.
 
 use super::Landscape;
-use super::burn::{Burn, centre};
+use super::burn::{Burn, Reached, centre};
 use super::conditions::Conditions;
+use super::crown::critical_intensity;
+use super::ember::SpotFire;
+use super::flames::{FireType, Flames};
 use super::line::{Point, UNITS};
-use super::rothermel::flame_length_m;
-use crate::{ArrivalField, Cell, Position, Spell, Timeline, Window};
+use crate::{ArrivalField, Cell, Position, Spell, Timeline, Window, memory};
 
 /// The flaming front as it reaches a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,8 +15,10 @@ use crate::{ArrivalField, Cell, Position, Spell, Timeline, Window};
 pub struct Front {
     /// Byram's fireline intensity, from the front's speed along its own normal.
     pub intensity_kw_per_m: f64,
-    /// Byram's flame length.
+    /// Byram's flame length, or Thomas's for a fire in the crowns.
     pub flame_length_m: f64,
+    /// Whether the crowns burn.
+    pub fire_type: FireType,
 }
 
 /// How much a fire burned, and where the model is likely to understate it.
@@ -23,21 +27,32 @@ pub struct Front {
 pub struct FireSize {
     /// The cells whose centre the fire reached.
     pub burned_cells: u64,
-    /// Those with a canopy in which the intensity passed Van Wagner's (1977) threshold for crown
-    /// fire, at 100% foliar moisture.
+    /// Those whose crowns burned. Without [crown fire](super::Weather::crown_fire), those with a
+    /// canopy in which the intensity passed Van Wagner's (1977) threshold, at 100% foliar moisture.
     pub crown_cells: u64,
     /// Whether a burned cell lies on the grid's border or beside one with no data.
     pub reached_edge: bool,
+    /// The fires that embers started.
+    pub spot_fires: u64,
 }
 
 impl FireSize {
-    pub(super) fn add(&mut self, landscape: &Landscape, cell: Cell, intensity: impl Fn() -> f64) {
-        let plot = &landscape.0.plots[cell];
-        let root = 0.01 * f64::from(plot.base_height_cm) / 100.0 * (460.0 + 25.9 * 100.0);
-        let has_canopy = plot.cover > 0 && plot.base_height_cm > 0;
+    /// The size of a fire before its cells are added.
+    pub(super) fn of_spot_fires(burn: &Burn) -> Self {
+        Self { spot_fires: burn.spot_fires.len() as u64, ..Self::default() }
+    }
+
+    pub(super) fn add(&mut self, conditions: &Conditions, cell: Cell, flames: impl Fn() -> Flames) {
+        let plot = &conditions.land.plots[cell];
+        let threshold = || critical_intensity(f64::from(plot.base_height_cm) / 100.0, 100.0);
+        let crowns = plot.cover > 0
+            && match conditions.crown_fire {
+                Some(_) => flames().fire_type != FireType::Surface,
+                None => plot.base_height_cm > 0 && flames().intensity_kw_per_m > threshold(),
+            };
         self.burned_cells += 1;
-        self.crown_cells += u64::from(has_canopy && intensity() > root * root.sqrt());
-        self.reached_edge = self.reached_edge || landscape.on_edge(cell);
+        self.crown_cells += u64::from(crowns);
+        self.reached_edge = self.reached_edge || conditions.land.on_edge(cell);
     }
 }
 
@@ -48,12 +63,18 @@ pub struct WildfireTimeline {
     landscape: Landscape,
     conditions: Conditions,
     burn: Burn,
+    /// The minute at which each ignition starts.
+    starts: Vec<f64>,
+    spot_fires: Vec<SpotFire>,
     until: f64,
 }
 
 impl WildfireTimeline {
-    pub(super) fn new(conditions: Conditions, burn: Burn, until: f64) -> Self {
-        Self { landscape: Landscape(conditions.land.clone()), conditions, burn, until }
+    pub(super) fn new(conditions: Conditions, burn: Burn, starts: Vec<f64>, until: f64) -> Self {
+        let mut spot_fires = memory::collect(burn.spot_fires.iter().copied());
+        spot_fires.sort_by(|one, other| one.minute.total_cmp(&other.minute));
+        let landscape = Landscape(conditions.land.clone());
+        Self { landscape, conditions, burn, starts, spot_fires, until }
     }
 
     /// The landscape that burned.
@@ -63,15 +84,16 @@ impl WildfireTimeline {
 
     /// The front as it arrives, or `None` if it never does. At an ignition it is the head's.
     pub fn front(&self, cell: Cell) -> Option<Front> {
-        let intensity_kw_per_m = self.reached(cell).map(|_| self.intensity(cell))?;
-        Some(Front { intensity_kw_per_m, flame_length_m: flame_length_m(intensity_kw_per_m) })
+        let flames @ Flames { intensity_kw_per_m, fire_type, .. } =
+            self.flames(cell, self.reached(cell)?);
+        Some(Front { intensity_kw_per_m, flame_length_m: flames.length_m(), fire_type })
     }
 
     /// Counts what burned.
     pub fn size(&self) -> FireSize {
-        let mut size = FireSize::default();
-        for (cell, _) in self.burn.burned() {
-            size.add(self.landscape(), cell, || self.intensity(cell));
+        let mut size = FireSize::of_spot_fires(&self.burn);
+        for (cell, reached) in self.burn.burned() {
+            size.add(&self.conditions, cell, || self.flames(cell, reached));
         }
         size
     }
@@ -80,7 +102,8 @@ impl WildfireTimeline {
     pub fn cells_reached_by(&self, minutes: &[f64]) -> Vec<u64> {
         let mut counts = vec![0; minutes.len() + 1];
         for (_, reached) in self.burn.burned() {
-            counts[minutes.partition_point(|&minute| minute < reached.time.into())] += 1;
+            let arrival = self.minute(reached);
+            counts[minutes.partition_point(|&minute| minute < arrival)] += 1;
         }
         let running = counts[..minutes.len()].iter().scan(0, |total, count| {
             *total += count;
@@ -89,22 +112,43 @@ impl WildfireTimeline {
         running.collect()
     }
 
-    fn reached(&self, (row, col): Cell) -> Option<f64> {
+    /// The fires that embers started, in the order in which they landed.
+    pub fn spot_fires(&self) -> &[SpotFire] {
+        &self.spot_fires
+    }
+
+    fn reached(&self, (row, col): Cell) -> Option<Reached> {
         let (rows, cols) = self.shape();
-        let time = (row < rows && col < cols).then(|| self.burn.centres.get((row, col)).time)?;
-        time.is_finite().then_some(time.into())
+        let reached = (row < rows && col < cols).then(|| *self.burn.centres.get((row, col)));
+        reached.filter(|reached| reached.time.is_finite())
     }
 
-    fn intensity(&self, cell: Cell) -> f64 {
-        let period = self.conditions.period_at(self.burn.centres.get(cell).time);
-        self.burn.intensity(&self.conditions, cell, &self.conditions.metric(cell, period))
+    /// The minute on the clock at which fire reached a centre.
+    #[inline]
+    fn minute(&self, Reached { time, anchor }: Reached) -> f64 {
+        if self.conditions.burn_period.is_none() || !time.is_finite() {
+            return time.into();
+        }
+        // An ignition in a pause has the burning minute of the evening before.
+        let start = self.starts[self.burn.origin(anchor).ignition as usize];
+        self.conditions.clock(time).max(start).min(self.until)
     }
 
-    fn burnout(&self, cell: Cell, arrival: f64) -> f64 {
-        arrival + self.conditions.bed(cell).map_or(0.0, |bed| bed.residence_minutes())
+    fn flames(&self, cell: Cell, reached: Reached) -> Flames {
+        let period = self.conditions.period_at(reached.time);
+        let slowness = |heading| self.conditions.hull(cell, period).slowness(heading);
+        self.conditions.flames(cell, period, self.burn.heading(cell, reached).map(slowness))
     }
 
-    fn locate(&self, position: Position) -> Option<(Cell, f64)> {
+    /// When a cell starts to burn, and when it has burned out.
+    #[inline]
+    fn burning(&self, cell: Cell, reached: Reached) -> (f64, f64) {
+        let bed = self.conditions.bed(cell, self.conditions.period_at(reached.time));
+        let arrival = self.minute(reached);
+        (arrival, arrival + bed.map_or(0.0, |bed| bed.residence_minutes()))
+    }
+
+    fn locate(&self, position: Position) -> Option<(Cell, Reached)> {
         let cell = Window::of_shape(self.shape()).locate(position)?;
         Some((cell, self.reached(cell)?))
     }
@@ -118,7 +162,7 @@ impl Timeline for WildfireTimeline {
     }
 
     fn end(&self) -> f64 {
-        let ends = self.burn.burned().map(|(cell, at)| self.burnout(cell, at.time.into()));
+        let ends = self.burn.burned().map(|(cell, at)| self.burning(cell, at).1);
         ends.fold(0.0, f64::max).min(self.until)
     }
 
@@ -128,23 +172,23 @@ impl Timeline for WildfireTimeline {
 
     #[inline]
     fn spells(&self, position: Position) -> impl Iterator<Item = Spell<f64>> {
-        self.locate(position).into_iter().flat_map(|(cell, arrival)| {
-            let burnout = self.burnout(cell, arrival);
+        self.locate(position).into_iter().flat_map(|(cell, reached)| {
+            let (arrival, burnout) = self.burning(cell, reached);
             [Spell::new(1, arrival, Some(burnout)), Spell::new(2, burnout, None)]
         })
     }
 
     fn cause(&self, position: Position) -> Option<u64> {
-        let (cell, _) = self.locate(position)?;
-        Some(u64::from(self.burn.origin(self.burn.centres.get(cell).anchor).ignition) + 1)
+        let (_, reached) = self.locate(position)?;
+        Some(u64::from(self.burn.origin(reached.anchor).ignition) + 1)
     }
 
     fn counts(&self, time: f64) -> Vec<u128> {
         let (rows, cols) = self.shape();
         let mut counts = vec![(rows * cols) as u128, 0, 0];
-        for (cell, reached) in self.burn.burned().filter(|(_, at)| f64::from(at.time) <= time) {
+        for (cell, reached) in self.burn.burned().filter(|&(_, at)| self.minute(at) <= time) {
             counts[0] -= 1;
-            counts[if time < self.burnout(cell, reached.time.into()) { 1 } else { 2 }] += 1;
+            counts[if time < self.burning(cell, reached).1 { 1 } else { 2 }] += 1;
         }
         counts
     }
@@ -159,20 +203,21 @@ impl ArrivalField for WildfireTimeline {
         let (rows, cols) = self.shape();
         assert!(row < rows && first + out.len() <= cols, "cell off the grid");
         for (col, out) in (first..).zip(out) {
-            *out = self.burn.centres.get((row, col)).time.into();
+            *out = self.minute(*self.burn.centres.get((row, col)));
         }
     }
 
     /// The nearest cell, back along the fire's path, that it reached earlier. Fire may run along
     /// the edge of a slow cell long before it reaches that cell's centre, so now and then the
-    /// parent is not adjacent.
+    /// parent is not adjacent. A spot fire leads back to the cell that threw its ember.
     fn parent(&self, cell: Cell) -> Option<Cell> {
-        let arrival = self.reached(cell)?;
+        let Reached { time, anchor } = self.reached(cell)?;
+        let is_earlier = |other: &Cell| self.reached(*other).is_some_and(|at| at.time < time);
         let mut from = centre(cell);
-        self.burn.bends(self.burn.centres.get(cell).anchor).find_map(|to| {
-            cells_beside(std::mem::replace(&mut from, to), to)
-                .find(|&other| self.reached(other).is_some_and(|time| time < arrival))
-        })
+        let mut bends = self.burn.bends(anchor);
+        bends
+            .find_map(|to| cells_beside(std::mem::replace(&mut from, to), to).find(is_earlier))
+            .or_else(|| Some(self.burn.spot_fire(anchor)?.source).filter(is_earlier))
     }
 }
 

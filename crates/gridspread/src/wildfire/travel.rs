@@ -2,11 +2,13 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::burn::Seed;
-use super::conditions::{Conditions, Metric};
+use super::burn::{Burn, Reached, Seed};
+use super::conditions::Conditions;
+use super::flames::Flames;
 use super::line::{Line, Point, UNITS, heading};
+use super::pace::{BLOCK, Pace};
 use super::patches::{Patch, Patches};
-use super::period_blocks::{BLOCK, PeriodBlocks};
+use super::period_blocks::PeriodBlocks;
 use super::sparse::Sparse;
 use crate::Cell;
 
@@ -20,7 +22,7 @@ const CACHED_PERIODS: usize = 8;
 const FEW_PERIODS: usize = 3;
 
 /// A metric that has been computed. The tag is 0 until then, and afterwards [`tag`].
-type Cached = (Metric, u32);
+type Cached<P> = (P, u32);
 
 /// A patch keeps its metric in its first cell, under a tag that no single cell has.
 #[inline(always)]
@@ -29,40 +31,40 @@ fn tag(period: usize, is_patch: bool) -> u32 {
 }
 
 /// The metrics computed so far.
-#[derive(Debug)]
-pub(super) struct MetricCache {
-    metrics: Sparse<Cached>,
+pub(super) struct MetricCache<P: Pace> {
+    metrics: Sparse<Cached<P>>,
     capacity: usize,
-    blocks: PeriodBlocks,
+    blocks: PeriodBlocks<P>,
     few_periods: usize,
 }
 
-impl MetricCache {
+impl<P: Pace> MetricCache<P> {
     pub fn new((rows, cols): (usize, usize)) -> Self {
         // Only the cells near the front are needed, so a great fire starts afresh now and then.
         let capacity = (rows * cols / 6).max(1 << 20);
         let metrics = Sparse::new((rows * CACHED_PERIODS, cols));
-        Self { metrics, capacity, blocks: PeriodBlocks::default(), few_periods: FEW_PERIODS }
+        Self { metrics, capacity, blocks: PeriodBlocks::new(), few_periods: FEW_PERIODS }
     }
 }
 
 /// Times moves across a landscape.
-pub(super) struct Travel<'a> {
+pub(super) struct Travel<'a, P: Pace> {
     pub conditions: &'a Conditions,
     patches: &'a Patches,
-    cache: &'a mut MetricCache,
+    cache: &'a mut MetricCache<P>,
     shape: (usize, usize),
-    /// The minute from which the wind no longer changes.
+    /// The minute from which the weather no longer changes.
     steady_from: f32,
 }
 
-impl<'a> Travel<'a> {
-    pub fn new(conditions: &'a Conditions, cache: &'a mut MetricCache) -> Self {
+impl<'a, P: Pace> Travel<'a, P> {
+    pub fn new(conditions: &'a Conditions, cache: &'a mut MetricCache<P>) -> Self {
         cache.metrics.clear();
         cache.blocks.clear();
         let (land, periods) = (&conditions.land, &conditions.periods);
         let steady_from = periods[..periods.len() - 1].last().map_or(0.0, |period| period.end);
-        Self { conditions, patches: land.patches(), cache, shape: land.plots.shape(), steady_from }
+        let (patches, shape) = (conditions.patches(), land.plots.shape());
+        Self { conditions, patches, cache, shape, steady_from }
     }
 
     #[inline(always)]
@@ -85,22 +87,22 @@ impl<'a> Travel<'a> {
 
     /// The metric of a cell on mixed ground, if it is at hand.
     #[inline(always)]
-    fn known(&self, cell: (i32, i32), period: usize) -> Option<&Metric> {
+    fn known(&self, cell: (i32, i32), period: usize) -> Option<&P> {
         let (metric, found) = self.cache.metrics.get(self.slot(self.on_grid(cell)?, period));
         (*found == tag(period, false)).then_some(metric)
     }
 
     /// The metric of any cell, on the grid or off it.
     #[inline(always)]
-    pub fn metric(&mut self, cell: (i32, i32), period: usize) -> Metric {
+    pub fn metric(&mut self, cell: (i32, i32), period: usize) -> P {
         self.known(cell, period)
             .copied()
             .unwrap_or_else(|| self.metric_in(self.patch(cell), period))
     }
 
     #[inline(always)]
-    fn metric_in(&mut self, patch: Patch, period: usize) -> Metric {
-        let Some(cell) = self.on_grid(patch.first) else { return Metric::BLOCKED };
+    fn metric_in(&mut self, patch: Patch, period: usize) -> P {
+        let Some(cell) = self.on_grid(patch.first) else { return P::BLOCKED };
         let tag = tag(period, patch.first != patch.last);
         match self.cache.metrics.get(self.slot(cell, period)) {
             &(metric, found) if found == tag => metric,
@@ -109,31 +111,38 @@ impl<'a> Travel<'a> {
     }
 
     #[inline(never)]
-    fn compute(&mut self, cell: Cell, period: usize, tag: u32) -> Metric {
+    fn compute(&mut self, cell: Cell, period: usize, tag: u32) -> P {
         if self.cache.metrics.stored() > self.cache.capacity {
             self.cache.metrics.clear();
         }
-        let (metric, slot) = (self.conditions.metric(cell, period), self.slot(cell, period));
+        let (metric, slot) = (P::of(self.conditions, cell, period), self.slot(cell, period));
         *self.cache.metrics.get_mut(slot) = (metric, tag);
         metric
     }
 
     /// The metrics around a point, in reading order.
     #[inline(always)]
-    pub fn quadrants(&mut self, (row, col): Point, period: usize) -> [Metric; 4] {
-        let (above, below) = ((row - 1).div_euclid(UNITS), row / UNITS);
-        let (left, right) = ((col - 1).div_euclid(UNITS), col / UNITS);
+    pub fn quadrants(&mut self, point: Point, period: usize) -> [P; 4] {
+        let [first, second, third, fourth] = cells_around(point);
         [
-            self.metric((above, left), period),
-            self.metric((above, right), period),
-            self.metric((below, left), period),
-            self.metric((below, right), period),
+            self.metric(first, period),
+            self.metric(second, period),
+            self.metric(third, period),
+            self.metric(fourth, period),
         ]
+    }
+
+    /// The flames of the front that has `reached` a cell's centre.
+    pub fn flames(&mut self, burn: &Burn, cell: Cell, reached: Reached) -> Flames {
+        let period = self.conditions.period_at(reached.time);
+        let metric = self.metric((cell.0 as i32, cell.1 as i32), period);
+        let slowness = burn.heading(cell, reached).map(|heading| metric.slowness(heading));
+        self.conditions.flames(cell, period, slowness)
     }
 
     /// The metric, if one holds for good on every line from `origin` to the nodes around `point`.
     #[inline(always)]
-    pub fn open_ground(&mut self, origin: Seed, point: Point) -> Option<Metric> {
+    pub fn open_ground(&mut self, origin: Seed, point: Point) -> Option<P> {
         let patch = *self.patches.at(self.on_grid((point.0 / UNITS, point.1 / UNITS))?)?;
         let holds = |from: i32, to: i32, first: i32, last: i32| {
             let (low, high) = (first * UNITS, (last + 1) * UNITS);
@@ -145,12 +154,19 @@ impl<'a> Travel<'a> {
         is_open.then(|| self.metric_in(patch, self.conditions.periods.len() - 1))
     }
 
-    /// Whether two unburnable cells touch at the top left corner of `cell`.
-    fn is_pinched(&self, (row, col): (i32, i32)) -> bool {
-        let blocked =
-            |row: i32, col: i32| self.conditions.bed((row as usize, col as usize)).is_none();
-        blocked(row - 1, col - 1) && blocked(row, col)
-            || blocked(row - 1, col) && blocked(row, col - 1)
+    /// Whether two cells that do not burn in this period touch at `point`.
+    pub fn is_pinched(&self, point: Point, period: usize) -> bool {
+        let cells = cells_around(point).map(|(row, col)| (row as usize, col as usize));
+        pinches(|quadrant| self.conditions.bed(cells[quadrant], period).is_none())
+    }
+
+    /// When a point that is pinched in `period` opens, if it does so as fuel dries.
+    pub fn opening(&self, point: Point, period: usize) -> Option<f32> {
+        let cells = cells_around(point).map(|(row, col)| (row as usize, col as usize));
+        if pinches(|quadrant| !self.conditions.has_fuel(cells[quadrant])) {
+            return None;
+        }
+        self.conditions.wait(period, |later| !self.is_pinched(point, later))
     }
 
     /// Roughly where a line that left `from` at `start`, and reached `to` at `end`, last entered a
@@ -204,14 +220,15 @@ impl<'a> Travel<'a> {
                     exit => line.jump(exit),
                 },
             };
-            if at_corner && self.is_pinched((line.rows.line_behind(), line.cols.line_behind())) {
+            let corner = || (line.rows.line_behind() * UNITS, line.cols.line_behind() * UNITS);
+            if at_corner && self.is_pinched(corner(), clock.period) {
                 return None;
             }
         }
         None
     }
 
-    /// The common case of [`Self::cross_patch`]: one cell, in one wind, whose metric is at hand.
+    /// The common case of [`Self::cross_patch`]: one cell, in one period, whose metric is at hand.
     #[inline(always)]
     fn cross_known_cell(&self, line: &Line, clock: &mut Clock) -> Option<i64> {
         let metric = self.known(line.cell(), clock.period).filter(|_| !line.on_edge())?;
@@ -225,7 +242,7 @@ impl<'a> Travel<'a> {
         })
     }
 
-    /// Runs the clock across the cell or patch that the line is in, through any change of wind.
+    /// Runs the clock across the cell or patch that the line is in, through any change of weather.
     /// Gives the line's progress at its exit, or `None` if it is blocked or too late.
     #[inline(always)]
     fn cross_patch(&mut self, line: &Line, clock: &mut Clock) -> Option<i64> {
@@ -280,6 +297,20 @@ impl<'a> Travel<'a> {
     }
 }
 
+/// The cells around a point, in reading order. They differ only across an edge.
+#[inline(always)]
+fn cells_around((row, col): Point) -> [(i32, i32); 4] {
+    let (above, below) = ((row - 1).div_euclid(UNITS), row / UNITS);
+    let (left, right) = ((col - 1).div_euclid(UNITS), col / UNITS);
+    [(above, left), (above, right), (below, left), (below, right)]
+}
+
+/// Whether two of the cells around a point are `closed` and lie opposite each other.
+#[inline(always)]
+pub(super) fn pinches(closed: impl Fn(usize) -> bool) -> bool {
+    closed(0) && closed(3) || closed(1) && closed(2)
+}
+
 #[derive(Clone, Copy)]
 struct Clock {
     time: f32,
@@ -310,6 +341,7 @@ impl Clock {
 mod tests {
     use super::*;
     use crate::Grid;
+    use crate::wildfire::metric::Metric;
     use crate::wildfire::{Layers, Moisture, Weather, Wind};
 
     #[test]
@@ -325,7 +357,7 @@ mod tests {
         }
         let conditions = Conditions::new(&landscape.0, &weather, f64::INFINITY);
         let mut caches = [FEW_PERIODS, usize::MAX]
-            .map(|few_periods| MetricCache { few_periods, ..MetricCache::new((24, 24)) });
+            .map(|few_periods| MetricCache { few_periods, ..MetricCache::<Metric>::new((24, 24)) });
         let [mut quick, mut plain] = caches.each_mut().map(|it| Travel::new(&conditions, it));
         let mut arrivals = 0;
         for _ in 0..3000 {
