@@ -42,13 +42,7 @@ impl Clock for f64 {
     }
 
     fn bits(self) -> u64 {
-        // A read-out shows six digits of a fraction. The bits below them would only fill the page.
-        const DROPPED: u64 = (1 << 29) - 1;
-        if self.fract() == 0.0 && self.abs() < 1e15 {
-            self.to_bits()
-        } else {
-            self.to_bits().saturating_add(DROPPED / 2) & !DROPPED
-        }
+        self.to_bits()
     }
 }
 
@@ -113,16 +107,15 @@ impl<C: Clock> Stops<C> {
     /// The index of the first stop that is not before `time`, or the number of stops.
     #[inline]
     pub fn first_from(&self, time: C) -> usize {
-        // Stops are evenly spaced but for the ends, so the guess is at most a step or two out.
+        // Most stops are evenly spaced, so the guess is seldom more than a step or two out.
         let guess = (time.since(self.times[0]) / self.step) as usize;
-        let mut index = guess.min(self.times.len());
-        while index > 0 && self.times[index - 1] >= time {
-            index -= 1;
+        let is_before = |index: usize| self.times.get(index).is_some_and(|&stop| stop < time);
+        let near = guess.min(self.times.len());
+        if (near == 0 || is_before(near - 1)) && !is_before(near + 2) {
+            near + usize::from(is_before(near)) + usize::from(is_before(near + 1))
+        } else {
+            self.times.partition_point(|&stop| stop < time)
         }
-        while index < self.times.len() && self.times[index] < time {
-            index += 1;
-        }
-        index
     }
 }
 

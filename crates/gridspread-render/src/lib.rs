@@ -26,7 +26,7 @@ mod words;
 pub use animation::{Animation, animation};
 pub use clock::Clock;
 pub use figure::Area;
-pub use page::page;
+pub use page::{Shell, page, page_data, page_shell};
 pub use picture::{Picture, picture};
 pub use raster_timeline::RasterTimeline;
 pub use scene::{Backdrop, Convert, Look, Marker, Parent, Piece, Scene, Symbol};

@@ -1,8 +1,18 @@
-// The blocks as a bitmap of one pixel each, and the isochrones along their sides.
+// The blocks as a bitmap of one pixel each.
 
 /** @param {Rgb} colour */
 function pixelOf([red, green, blue]) {
   return (255 << 24) | (blue << 16) | (green << 8) | red;
+}
+
+/**
+ * `colour` moved toward `other` by `share`.
+ * @param {Rgb} colour
+ * @param {Rgb} other
+ * @param {number} share
+ */
+function mixed(colour, other, share) {
+  return /** @type {Rgb} */ (colour.map((part, index) => Math.round(part + share * (other[index] - part))));
 }
 
 /**
@@ -16,58 +26,92 @@ function shaded(pixel, shade) {
   return (255 << 24) | (blue << 16) | (green << 8) | red;
 }
 
-/** @param {HTMLCanvasElement} canvas */
-function contextOf(canvas) {
-  const context = canvas.getContext("2d");
-  if (!context) throw new Error("this browser cannot draw on a canvas");
-  return context;
+/**
+ * The pixel of each block before it is reached and after, without hill shading.
+ * @param {Run} run
+ * @param {Colouring} colouring
+ * @param {Run | null} base
+ */
+function paletteOf(run, colouring, base) {
+  const { colours, classes } = run.facts;
+  const grounds = Int32Array.from([...colours.tones, colours.barrier, colours.tones[0], [255, 255, 255]], pixelOf);
+  const ramp = Int32Array.from(colours.ramp, pixelOf);
+  const [before, after] = [new Int32Array(run.blocks), new Int32Array(run.blocks)];
+  for (let block = 0; block < before.length; block++) {
+    before[block] = grounds[run.backdrop[block]];
+    after[block] = run.ramp[block] < ramp.length ? ramp[run.ramp[block]] : before[block];
+  }
+  if (colouring === "change" && base) {
+    paintChanges(before, run, base);
+    return { before, after: before };
+  }
+  if (colouring === "class" && classes) {
+    const fills = classes.key.map(({ colour }) => pixelOf(colour));
+    run.class.forEach((number, block) => {
+      if (number > 0) (run.isReached(block) ? after : before)[block] = fills[number - 1];
+    });
+  }
+  return { before, after };
 }
 
 class Cells {
-  /** @param {Run} run */
-  constructor(run) {
-    const { rows, cols, colours } = run.facts;
+  /**
+   * @param {Run} run
+   * @param {Colouring} colouring
+   * @param {Run | null} base The run from which a change is counted.
+   */
+  constructor(run, colouring, base) {
     this.run = run;
-    this.canvas = Object.assign(document.createElement("canvas"), { width: cols, height: rows });
-    this.image = new ImageData(cols, rows);
+    this.colouring = colouring;
+    this.base = base;
+    this.palette = paletteOf(run, colouring, base);
+    this.image = new ImageData(run.facts.cols, run.facts.rows);
     this.pixels = new Int32Array(this.image.data.buffer);
-    this.grounds = Int32Array.from([...colours.tones, colours.barrier, colours.tones[0]], pixelOf);
-    this.ramp = Int32Array.from(colours.ramp, pixelOf);
     this.painted = "";
   }
 
   /**
+   * @param {HTMLCanvasElement} canvas
    * @param {number} stop
-   * @param {boolean} byArrival Whether every reached block takes the colour of its arrival.
    * @param {boolean} withPieces Whether pieces are pixels, because they are too small to draw.
    */
-  paint(stop, byArrival, withPieces) {
-    const wanted = [stop, byArrival, withPieces].join();
+  paint(canvas, stop, withPieces) {
+    const { run, pixels, image } = this;
+    const wanted = [stop, withPieces].join();
     if (wanted === this.painted) return;
     this.painted = wanted;
-
-    const { run, pixels, grounds, ramp } = this;
-    const { phases, colours, glowStops } = run.facts;
-    const fills = Int32Array.from(phases, (phase) => (phase.byArrival ? 0 : pixelOf(phase.colour)));
-    const glowsAfter = Int32Array.from(phases, (phase) => stop - (phase.glows ? glowStops : 0));
-    const ember = pixelOf(colours.ember);
-    for (let block = 0; block < pixels.length; block++) {
-      const change = run.changeAt(block, stop);
-      const phase = change & 255;
-      let pixel;
-      if (change < 0 || (phase === 0 && !byArrival)) pixel = grounds[run.backdrop[block]];
-      else if (byArrival || fills[phase] === 0) pixel = ramp[run.ramp[block]];
-      else pixel = change >> 8 > glowsAfter[phase] ? ember : fills[phase];
-      const shade = run.shade[block];
-      pixels[block] = shade === 128 ? pixel : shaded(pixel, shade);
-    }
+    this.paintStates(stop);
     if (withPieces && run.facts.pieces.length > 0) {
       for (let block = 0; block < pixels.length; block++) {
         const piece = run.pieceAt(block, stop);
         if (piece) pixels[block] = pixelOf(piece.colour);
       }
     }
-    contextOf(this.canvas).putImageData(this.image, 0, 0);
+    const { width, height } = image;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    contextOf(canvas).putImageData(image, 0, 0);
+  }
+
+  /** @param {number} stop */
+  paintStates(stop) {
+    const { run, pixels, palette: { before, after } } = this;
+    const { phases, colours, glowStops } = run.facts;
+    const byPhase = this.colouring === "phase";
+    const fills = Int32Array.from(phases, (phase) => (byPhase && !phase.byArrival ? pixelOf(phase.colour) : 0));
+    const glowsAfter = Int32Array.from(phases, (phase) => stop - (phase.glows ? glowStops : 0));
+    const ember = pixelOf(colours.ember);
+    for (let block = 0; block < pixels.length; block++) {
+      const index = run.changeAt(block, stop);
+      let pixel = before[block];
+      if (index >= 0) {
+        const change = run.changes[index];
+        const phase = change & 255;
+        if (fills[phase] === 0) pixel = after[block];
+        else if (phase > 0) pixel = change >> 8 > glowsAfter[phase] ? ember : fills[phase];
+      }
+      const shade = run.shade[block];
+      pixels[block] = shade === 128 ? pixel : shaded(pixel, shade);
+    }
   }
 
   /**
@@ -78,35 +122,4 @@ class Cells {
     const [red, green, blue] = this.image.data.subarray(4 * block, 4 * block + 3);
     return [red, green, blue];
   }
-}
-
-/**
- * For each level, rising, the sides between blocks reached by then and blocks reached later.
- * @param {Run} run
- */
-function isochrones(run) {
-  const { cols } = run.facts;
-  const levels = [...run.facts.levels].sort((one, other) => one - other);
-  const lines = levels.map((level) => ({ level, path: new Path2D() }));
-  if (levels.length === 0) return lines;
-  const bands = new Int32Array(run.blocks).fill(-1);
-  for (let block = 0; block < run.blocks; block++) {
-    if (!run.isReached(block)) continue;
-    let band = 0;
-    for (const level of levels) if (level < run.arrival[block]) band++;
-    bands[block] = band;
-    const x = block % cols;
-    const y = (block - x) / cols;
-    if (x > 0 && bands[block - 1] >= 0 && bands[block - 1] !== band) {
-      const { path } = lines[Math.min(band, bands[block - 1])];
-      path.moveTo(x, y);
-      path.lineTo(x, y + 1);
-    }
-    if (y > 0 && bands[block - cols] >= 0 && bands[block - cols] !== band) {
-      const { path } = lines[Math.min(band, bands[block - cols])];
-      path.moveTo(x, y);
-      path.lineTo(x + 1, y);
-    }
-  }
-  return lines;
 }

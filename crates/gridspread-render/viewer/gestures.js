@@ -1,58 +1,111 @@
 // Mouse, pen and touch on the map: drag to pan, scroll or pinch to zoom, point and click.
 
-/** A press that strays fewer pixels than this is a click. */
-const SLOP = 5;
+/**
+ * Takes drags from the map, in the model's cells.
+ * @typedef {object} Tool
+ * @property {(cell: Cell, event: PointerEvent | KeyboardEvent) => boolean} down Whether it takes this one.
+ * @property {(cell: Cell) => void} move
+ * @property {(cell: Cell) => void} up
+ * @property {() => void} cancel
+ */
+
+/** In pixels: how far a click may stray, and how far it may miss a marker by. */
+const MOUSE = { slop: 5, reach: 12 };
+const FINGER = { slop: 10, reach: 22 };
 
 /**
- * @param {MapView} map
- * @param {{moved: () => void, point: (block: number) => void, click: (block: number) => void}} on
+ * @param {Point} one
+ * @param {Point} other
  */
-function listenToGestures(map, on) {
-  const { canvas } = map;
-  /** @type {Map<number, Point>} Where each pressed pointer last was. */
-  const pressed = new Map();
-  let strayed = 0;
+function distance(one, other) {
+  return Math.hypot(one[0] - other[0], one[1] - other[1]);
+}
 
-  /** @type {(event: MouseEvent) => Point} */
-  const pixelsOf = (event) => {
-    const { left, top } = canvas.getBoundingClientRect();
+class Gestures {
+  /** @param {Viewer} view */
+  constructor(view) {
+    this.view = view;
+    /** @type {Map<number, Point>} Where each pressed pointer last was. */
+    this.pressed = new Map();
+    /** Whether the press has become a drag or a pinch. */
+    this.isMoving = false;
+    /** @type {Tool | null} The tool that has taken the press. */
+    this.taker = null;
+    const { canvas } = view.map;
+    canvas.addEventListener("pointerdown", (event) => this.down(event));
+    canvas.addEventListener("pointermove", (event) => this.move(event));
+    canvas.addEventListener("pointerup", (event) => this.up(event));
+    canvas.addEventListener("pointercancel", (event) => this.cancel(event));
+    canvas.addEventListener("pointerleave", () => view.point(null));
+    canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {Point}
+   */
+  pixelsOf(event) {
+    const { left, top } = this.view.map.canvas.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
-  };
-  /** @type {(event: MouseEvent) => number} */
-  const blockOf = (event) => map.run.blockAt(map.toPoint(pixelsOf(event)));
-  /** @type {(one: Point, other: Point) => number} */
-  const distance = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
+  }
 
-  canvas.addEventListener("pointerdown", (event) => {
+  /** @param {PointerEvent} event */
+  choiceOf(event) {
+    const { reach } = event.pointerType === "touch" ? FINGER : MOUSE;
+    return this.view.painter.overlay.choiceAt(this.pixelsOf(event), reach);
+  }
+
+  /** @param {PointerEvent} event */
+  down(event) {
     if (event.button !== 0) return;
-    strayed = pressed.size === 0 ? 0 : Infinity;
-    pressed.set(event.pointerId, pixelsOf(event));
-    canvas.setPointerCapture(event.pointerId);
-  });
-  canvas.addEventListener("pointermove", (event) => {
-    const [before, now] = [pressed.get(event.pointerId), pixelsOf(event)];
-    if (!before) return on.point(blockOf(event));
-    const other = [...pressed].find(([id]) => id !== event.pointerId)?.[1];
+    const { map, tool } = this.view;
+    this.isMoving = this.pressed.size > 0;
+    this.pressed.set(event.pointerId, this.pixelsOf(event));
+    map.canvas.setPointerCapture(event.pointerId);
+    this.taker?.cancel();
+    this.taker = !this.isMoving && tool?.down(map.pixelsToCell(this.pixelsOf(event)), event) ? tool : null;
+    this.view.update();
+  }
+
+  /** @param {PointerEvent} event */
+  move(event) {
+    const { view, pressed, view: { map } } = this;
+    const [before, now] = [pressed.get(event.pointerId), this.pixelsOf(event)];
+    if (!before) return view.point(this.choiceOf(event));
+    this.isMoving ||= distance(before, now) >= (event.pointerType === "touch" ? FINGER : MOUSE).slop;
+    if (!this.isMoving && !this.taker) return;
     pressed.set(event.pointerId, now);
-    strayed += distance(before, now);
-    if (strayed < SLOP) return;
+    const other = [...pressed].find(([id]) => id !== event.pointerId)?.[1];
     // A pinch is a zoom about the finger that did not move, so each finger in turn drags the map.
     if (other) map.zoom(Math.max(distance(now, other), 1) / Math.max(distance(before, other), 1), other);
-    else map.pan([now[0] - before[0], now[1] - before[1]]);
-    on.moved();
-  });
-  canvas.addEventListener("pointerup", (event) => {
-    if (pressed.delete(event.pointerId) && strayed < SLOP) on.click(blockOf(event));
-  });
-  canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
-  canvas.addEventListener(
-    "wheel",
-    (event) => {
-      event.preventDefault();
-      const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30);
-      map.zoom(Math.exp(-pixels / 400), pixelsOf(event));
-      on.moved();
-    },
-    { passive: false },
-  );
+    else if (this.taker) this.taker.move(map.pixelsToCell(now));
+    else if (!map.isFitted) map.pan([now[0] - before[0], now[1] - before[1]]);
+    view.update();
+  }
+
+  /** @param {PointerEvent} event */
+  up(event) {
+    const { view, taker } = this;
+    if (!this.pressed.delete(event.pointerId)) return;
+    this.taker = null;
+    if (taker) taker.up(view.map.pixelsToCell(this.pixelsOf(event)));
+    else if (!this.isMoving) view.hold(this.choiceOf(event));
+    view.update();
+  }
+
+  /** @param {PointerEvent} event */
+  cancel(event) {
+    this.pressed.delete(event.pointerId);
+    this.taker?.cancel();
+    this.taker = null;
+    this.view.update();
+  }
+
+  /** @param {WheelEvent} event */
+  wheel(event) {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30);
+    this.view.map.zoom(Math.exp(-pixels / 400), this.pixelsOf(event));
+    this.view.update();
+  }
 }

@@ -1,54 +1,64 @@
 //! What the page knows about each block, as columns.
 
-use std::collections::BTreeMap;
-use std::io;
-
-use gridspread::Monitor;
+use gridspread::threads;
 
 use super::columns::Column;
 use super::links::link;
+use crate::Backdrop;
 use crate::clock::{Clock, Stops};
 use crate::sampled_grid::{PIECE, Sample, SampledGrid, Spot};
-use crate::{Backdrop, Error};
 
-/// The columns, by the names that `data.js` gives their meaning under.
-pub(super) fn columns<C: Clock>(
-    grid: &SampledGrid<C>,
-    stops: &Stops<C>,
-    monitor: Monitor,
-) -> Result<BTreeMap<&'static str, Column>, Error> {
-    let (timeline, scene) = (grid.plan.timeline, grid.plan.scene);
+type Named = Vec<(&'static str, Column)>;
+
+/// The columns, by the names that `run.js` gives their meaning under.
+pub(super) fn columns<C: Clock>(grid: &SampledGrid<C>, stops: &Stops<C>) -> Named {
+    let parts: [&(dyn Fn() -> Named + Sync); 5] = [
+        &|| origins(grid),
+        &|| changes(grid, stops),
+        &|| numbers(grid),
+        &|| samples(grid),
+        &|| vec![("pieces", Column::new(pieces(grid, stops)))],
+    ];
+    let made = threads::map(grid.plan.scene.threads, parts.into_iter(), |part| part());
+    made.into_iter().flatten().collect()
+}
+
+fn samples<C: Clock>(grid: &SampledGrid<C>) -> Named {
     let byte =
         |part: fn(&Sample) -> u8| Column::new(grid.samples.iter().map(|sample| [part(sample)]));
-    let long =
-        |of: &dyn Fn(Spot) -> u64| Column::new(grid.spots().map(|spot| of(spot).to_le_bytes()));
-    let value = |spot: Spot| match (scene.backdrop)(spot.cell) {
+    vec![
+        ("probe", byte(|sample| sample.probe)),
+        ("ramp", byte(|sample| sample.ramp)),
+        ("backdrop", byte(|sample| sample.backdrop)),
+        ("shade", byte(|sample| sample.shade)),
+    ]
+}
+
+fn numbers<C: Clock>(grid: &SampledGrid<C>) -> Named {
+    let arrivals = grid.spots().map(|spot| grid.plan.timeline.arrival(spot.cell));
+    let arrivals = if C::WHOLE {
+        Column::new(arrivals.map(|time| time.map_or(0, Clock::bits).to_le_bytes()))
+    } else {
+        Column::of_reals(arrivals.map(|time| time.map_or(0.0, C::to_f64)))
+    };
+    let value = |spot: Spot| match (grid.plan.scene.backdrop)(spot.cell) {
         Backdrop::Value(value) => value,
         _ => f64::NAN,
     };
+    vec![("arrival", arrivals), ("value", Column::of_reals(grid.spots().map(value)))]
+}
+
+/// What reached each block, and from which block.
+fn origins<C: Clock>(grid: &SampledGrid<C>) -> Named {
+    let cause = |spot: Spot| grid.plan.timeline.cause(spot.cell).unwrap_or(0).to_le_bytes();
     let back = |spot: Spot| {
-        let index = scene.parent.as_ref().and_then(|parent| link(grid, parent, spot));
+        let index = grid.plan.scene.parent.as_ref().and_then(|parent| link(grid, parent, spot));
         index.map_or(0, |index| index as i32 - spot.index as i32).to_le_bytes()
     };
-
-    let mut columns = BTreeMap::new();
-    let mut add = |name, column: io::Result<Column>| {
-        columns.insert(name, column?);
-        Ok::<_, Error>(monitor.report(columns.len() as f64 / 12.0)?)
-    };
-    add("probe", byte(|sample| sample.probe))?;
-    add("ramp", byte(|sample| sample.ramp))?;
-    add("backdrop", byte(|sample| sample.backdrop))?;
-    add("shade", byte(|sample| sample.shade))?;
-    add("arrival", long(&|spot| timeline.arrival(spot.cell).map_or(0, Clock::bits)))?;
-    add("value", long(&|spot| value(spot).bits()))?;
-    add("cause", long(&|spot| timeline.cause(spot.cell).unwrap_or(0)))?;
-    add("back", Column::new(grid.spots().map(back)))?;
-    let (counts, changes) = changes(grid, stops);
-    add("changeCounts", Column::new(counts))?;
-    add("changes", Column::new(changes))?;
-    add("pieces", Column::new(pieces(grid, stops)))?;
-    Ok(columns)
+    vec![
+        ("cause", Column::new(grid.spots().map(cause))),
+        ("back", Column::new(grid.spots().map(back))),
+    ]
 }
 
 /// A stop and a small number in one.
@@ -57,7 +67,7 @@ fn pair(stop: usize, number: u8) -> [u8; 4] {
 }
 
 /// How many changes of phase each block has, and all of them in turn as (stop, new phase).
-fn changes<C: Clock>(grid: &SampledGrid<C>, stops: &Stops<C>) -> (Vec<[u8; 2]>, Vec<[u8; 4]>) {
+fn changes<C: Clock>(grid: &SampledGrid<C>, stops: &Stops<C>) -> Named {
     let (mut counts, mut all, mut own) = (Vec::new(), Vec::new(), Vec::<(usize, u8)>::new());
     let mut spells = Vec::new();
     for spot in grid.spots() {
@@ -75,7 +85,7 @@ fn changes<C: Clock>(grid: &SampledGrid<C>, stops: &Stops<C>) -> (Vec<[u8; 2]>, 
         counts.push((own.len() as u16).to_le_bytes());
         all.extend(own.drain(..).map(|(stop, phase)| pair(stop, phase)));
     }
-    (counts, all)
+    vec![("changeCounts", Column::new(counts)), ("changes", Column::new(all))]
 }
 
 /// For each block with a piece in turn, (the stop at which it is gone, its kind).

@@ -1,17 +1,14 @@
-//! Everything in the page's data that is not a number a block. `data.js` lists the fields.
+//! Everything in the page's data that is not a number a block. `types.js` lists the fields.
 
 use serde_json::{Value, json};
 
+use super::coordinates::coordinates;
 use super::overlay::Overlay;
 use crate::clock::{Clock, Stops};
 use crate::colours::{self, RAMP, Rgb, TONES};
 use crate::key::{Entry, Sign};
-use crate::lattice::Lattice;
 use crate::sampled_grid::SampledGrid;
-use crate::{Convert, Look, Symbol, words};
-
-/// Coordinates are interpolated between the corners of this many patches each way.
-const PATCHES: usize = 32;
+use crate::{Look, Symbol, words};
 
 pub(super) fn facts<C: Clock>(
     grid: &SampledGrid<C>,
@@ -27,6 +24,9 @@ pub(super) fn facts<C: Clock>(
             "clock": plan.clock(time),
             "elapsed": time.since(plan.start),
             "counts": counts.iter().map(|&count| words::whole(count)).collect::<Vec<_>>(),
+            "figures": counts.iter().zip(plan.timeline.phase_names()).skip(1).map(|(&count, name)| {
+                json!({ "name": name, "text": words::whole(count), "value": count as f64 })
+            }).collect::<Vec<_>>(),
         })
     };
     let phase = |(phase, name): (usize, &&str)| {
@@ -36,13 +36,14 @@ pub(super) fn facts<C: Clock>(
             "colour": look.map_or(TONES[0], colours::of_look),
             "byArrival": look == Some(Look::Arrival),
             "glows": look == Some(Look::Spent),
-            "counted": phase > 0 || plan.is_bounded(),
         })
     };
     let (bar, overlay) = (grid.bar(), Overlay::new(lattice, scene));
     json!({
         "title": scene.title,
-        "notes": plan.notes(lattice),
+        "about": plan.notes(lattice),
+        "notes": [], "warnings": [], "until": null, "toward": false, "classes": null,
+        "journeys": [], "moves": null,
         "words": {
             "unit": scene.unit, "quantity": scene.quantity, "value": scene.value_name,
             "barrier": scene.barrier_name, "cause": scene.cause_name,
@@ -64,17 +65,18 @@ pub(super) fn facts<C: Clock>(
             "ramp": &RAMP[..], "tones": TONES, "barrier": colours::BARRIER,
             "ember": colours::EMBER, "route": colours::ROUTE,
         },
-        "bar": { "caption": bar.caption, "span": bar.ramp.span, "ticks": ticks(&bar.ticks()) },
+        "bar": { "caption": bar.caption, "span": bar.ramp.span, "ticks": ticks(&bar.ticks()), "bands": [] },
         "phaseKey": key(&grid.phase_key()),
         "arrivalKey": key(&grid.unreached_key()),
         "featureKey": key(&grid.feature_key()),
         "pieces": grid.pieces().into_iter().map(|piece| sign(Sign::Piece(piece), piece.name)).collect::<Vec<_>>(),
-        "sources": overlay.markers(&overlay.sources),
-        "targets": overlay.markers(&overlay.targets),
+        "groups": [
+            overlay.group(scene.marker_names[0], "disc", &overlay.sources),
+            overlay.group(scene.marker_names[1], "diamond", &overlay.targets),
+        ],
         "routes": overlay.routes(),
         "levels": scene.levels,
-        "xy": scene.to_xy.as_ref().map(|convert| mesh(lattice, convert)),
-        "lonlat": scene.to_lonlat.as_ref().map(|convert| mesh(lattice, convert)),
+        "coordinates": coordinates(window, scene),
     })
 }
 
@@ -109,13 +111,4 @@ fn cause_names(names: &[String]) -> Vec<&str> {
     let is_own = |index: usize| names[index] != (index + 1).to_string();
     let count = (0..names.len()).rposition(is_own).map_or(0, |last| last + 1);
     (0..count).map(|index| if is_own(index) { &names[index] } else { "" }).collect()
-}
-
-fn mesh(lattice: &Lattice, convert: &Convert) -> Vec<Vec<Option<(f64, f64)>>> {
-    let window = lattice.window;
-    let corners = |first: i64, cells: u64| {
-        (0..=PATCHES).map(move |patch| first as f64 + cells as f64 * patch as f64 / PATCHES as f64)
-    };
-    let across = |row| corners(window.left, window.cols).map(|col| convert(row, col)).collect();
-    corners(window.top, window.rows).map(across).collect()
 }

@@ -34,10 +34,18 @@ impl<'a> Overlay<'a> {
         }
     }
 
-    pub fn markers(&self, markers: &[&Marker]) -> Vec<Value> {
+    pub fn group(&self, kind: &str, mark: &str, markers: &[&Marker]) -> Value {
         let is_named = self.sources.len() + self.targets.len() <= MOST_NAMED;
-        let marker = |it: &&Marker| json!({ "at": self.point(it.position), "name": if is_named { &it.name } else { "" } });
-        markers.iter().map(marker).collect()
+        let (listed, others) = markers.split_at(if is_named { markers.len() } else { 0 });
+        let place = |it: &&Marker| {
+            let cell = format!("{}, {}", it.position.0, it.position.1);
+            json!({ "at": self.point(it.position), "cell": cell, "name": it.name, "facts": [] })
+        };
+        json!({
+            "kind": kind, "mark": mark, "colour": crate::colours::PAPER, "count": markers.len(),
+            "places": listed.iter().map(place).collect::<Vec<_>>(),
+            "dots": others.iter().map(|it| self.point(it.position)).collect::<Vec<_>>(),
+        })
     }
 
     pub fn routes(&self) -> Vec<Vec<[f64; 2]>> {

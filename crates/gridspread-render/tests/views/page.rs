@@ -42,7 +42,7 @@ fn no_name_can_end_the_data_or_fill_the_template() {
 fn a_reduction_is_declared_and_its_counts_stay_exact() {
     let run = Scatter::of(2, 3000, |_, col| Some(col as f64));
     let facts = facts(&run, &run.scene(), None);
-    assert_eq!(facts["notes"], json!(["2 × 3,000 cells", "reduced to one cell in each 3 × 3"]));
+    assert_eq!(facts["about"], json!(["2 × 3,000 cells", "reduced to one cell in each 3 × 3"]));
     assert_eq!(facts["stops"][1]["counts"], json!(["5,978", "0", "22"]));
 }
 

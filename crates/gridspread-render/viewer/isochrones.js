@@ -1,0 +1,68 @@
+// Lines along the sides of blocks, between those reached by a level and those reached after it.
+
+/** @typedef {{level: number, text: string, path: Path2D, points: Point[]}} Isochrone */
+
+/**
+ * The line of each level, rising. A side that several levels share belongs to the first.
+ * @param {Run} run
+ */
+function isochrones(run) {
+  const { cols, words } = run.facts;
+  const levels = run.facts.levels.toSorted((one, other) => one - other);
+  /** @type {Isochrone[]} */
+  const lines = levels.map((level) => ({
+    level,
+    text: amount(formatted(level), words.unit),
+    path: new Path2D(),
+    points: [],
+  }));
+  if (levels.length === 0) return lines;
+  const bands = new Int32Array(run.blocks).fill(-1);
+  /** @type {(block: number, other: number, across: number, down: number) => void} */
+  const part = (block, other, across, down) => {
+    if (bands[other] < 0 || bands[other] === bands[block]) return;
+    const { path, points } = lines[Math.min(bands[block], bands[other])];
+    const [x, y] = [block % cols, Math.floor(block / cols)];
+    path.moveTo(x, y);
+    path.lineTo(x + across, y + down);
+    points.push([x + across / 2, y + down / 2]);
+  };
+  for (let block = 0; block < run.blocks; block++) {
+    if (!run.isReached(block)) continue;
+    let band = 0;
+    while (band < levels.length && levels[band] < run.arrival[block]) band++;
+    bands[block] = band;
+    if (block % cols > 0) part(block, block - 1, 0, 1);
+    if (block >= cols) part(block, block - cols, 1, 0);
+  }
+  return lines;
+}
+
+/**
+ * Draws the lines dark on a light edge, so that they show on any colour.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} map
+ * @param {Isochrone[]} lines
+ */
+function drawIsochrones(context, map, lines) {
+  const all = new Path2D();
+  const toPixels = new DOMMatrix([map.side[0], 0, 0, map.side[1], ...map.toPixels([0, 0])]);
+  for (const { path } of lines) all.addPath(path, toPixels);
+  Object.assign(context, { strokeStyle: "rgb(255 255 255 / 80%)", lineWidth: 3, lineCap: "square" }).stroke(all);
+  Object.assign(context, { strokeStyle: INK, lineWidth: 1 }).stroke(all);
+  context.lineCap = "butt";
+}
+
+/**
+ * Writes a line's level on it, as near to the middle of the canvas as there is room.
+ * @param {Labels} labels
+ * @param {Camera} map
+ * @param {Isochrone} line
+ */
+function labelIsochrone(labels, map, { text, points }) {
+  const every = Math.ceil(points.length / 2000);
+  const pixels = points.filter((_, index) => index % every === 0).map((point) => map.toPixels(point));
+  const [x, y] = map.middle;
+  pixels.sort((one, other) => Math.hypot(one[0] - x, one[1] - y) - Math.hypot(other[0] - x, other[1] - y));
+  labels.writeOn(text, pixels);
+}

@@ -1,0 +1,107 @@
+// Text on the map, put where it covers no other and is not cut by the edge.
+
+/** @typedef {{x: number, y: number, width: number, height: number}} Box In pixels, from its top left. */
+
+const LABEL_HEIGHT = 18;
+const LONGEST_LABEL = 28;
+
+/**
+ * @param {Point} centre
+ * @param {number} width
+ * @param {number} height
+ * @returns {Box}
+ */
+function boxAround([x, y], width, height) {
+  return { x: x - width / 2, y: y - height / 2, width, height };
+}
+
+/**
+ * @param {Box} one
+ * @param {Box} other
+ */
+function overlap(one, other) {
+  const across = one.x < other.x + other.width && other.x < one.x + one.width;
+  return across && one.y < other.y + other.height && other.y < one.y + one.height;
+}
+
+class Labels {
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Point} size Of the canvas.
+   */
+  constructor(context, size) {
+    this.context = context;
+    this.size = size;
+    /** @type {Box[]} What no label may cover. */
+    this.taken = [];
+    /** @type {{text: string, box: Box, place?: Place}[]} */
+    this.written = [];
+  }
+
+  /**
+   * Writes a place's name beside its marker, if there is room.
+   * @param {Place} place
+   * @param {Point} centre
+   * @param {number} radius
+   */
+  writeBeside(place, [x, y], radius) {
+    const letters = [...place.name];
+    const text = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : place.name;
+    const width = this.measure(text, `600 13px ${TYPEFACE}`);
+    const [across, down] = [radius + 1 + width / 2, radius + 1 + LABEL_HEIGHT / 2];
+    const ways = [[0, 0], [1, 0], [-1, 0], [0, -1], [0, 1], [0.7, -1], [0.7, 1], [-0.7, -1], [-0.7, 1]];
+    const box = this.reserve(ways.slice(radius > 0 ? 1 : 0).map(([i, j]) => [x + i * across, y + j * down]), width);
+    if (!box) return;
+    writeEdged(this.context, text, [box.x + width / 2, box.y + LABEL_HEIGHT / 2]);
+    this.written.push({ text, box, place });
+  }
+
+  /**
+   * Writes on a white tag, at the first of some points that has room.
+   * @param {string} text
+   * @param {Point[]} centres
+   */
+  writeOn(text, centres) {
+    const { context } = this;
+    const box = this.reserve(centres, this.measure(text, `12px ${TYPEFACE}`) + 4);
+    if (!box) return;
+    context.beginPath();
+    context.roundRect(box.x, box.y + 1, box.width, box.height - 2, 4);
+    Object.assign(context, { fillStyle: "rgb(255 255 255 / 92%)" }).fill();
+    Object.assign(context, { fillStyle: INK }).fillText(text, box.x + box.width / 2, box.y + box.height / 2 + 0.5);
+    this.written.push({ text, box });
+  }
+
+  /**
+   * Sets the font, and gives the width of a label in it.
+   * @param {string} text
+   * @param {string} font
+   */
+  measure(text, font) {
+    return Object.assign(this.context, { font }).measureText(text).width + 6;
+  }
+
+  /**
+   * Takes the first free box around one of these points.
+   * @param {Point[]} centres
+   * @param {number} width
+   */
+  reserve(centres, width) {
+    for (const centre of centres) {
+      const box = boxAround(centre, width, LABEL_HEIGHT);
+      const isInside = box.x >= 0 && box.y >= 0 && box.x + width <= this.size[0] && box.y + box.height <= this.size[1];
+      if (!isInside || this.taken.some((other) => overlap(box, other))) continue;
+      this.taken.push(box);
+      return box;
+    }
+    return null;
+  }
+
+  /**
+   * The place whose name is at a pixel.
+   * @param {Point} pixels
+   */
+  placeAt(pixels) {
+    return this.written.find(({ box }) => overlap(box, boxAround(pixels, 2, 2)))?.place;
+  }
+}

@@ -1,0 +1,77 @@
+// What the colours and signs of the map mean, and the choice of colouring.
+
+/**
+ * The colourings that a run offers, each with its name. The first suits a view of the whole run.
+ * @param {Facts} facts
+ * @param {boolean} hasBase Whether there is a run to count a change from.
+ */
+function colouringsOf({ phases, classes, words }, hasBase) {
+  /** @type {Map<Colouring, string>} */
+  const names = new Map();
+  if (classes) names.set("class", classes.name.toLowerCase());
+  names.set("arrival", words.quantity.toLowerCase());
+  if (phases.slice(1).some((phase) => !phase.byArrival)) names.set("phase", "state");
+  if (hasBase) names.set("change", "change");
+  return names;
+}
+
+/**
+ * @param {Map<Colouring, string>} names
+ * @param {Colouring} chosen
+ */
+function showColourings(names, chosen) {
+  const choices = [...names].map(([value, name]) =>
+    element("label", Object.assign(element("input"), { type: "radio", name: "colouring", id: `by-${value}`, value }), name),
+  );
+  fill("colourings", choices);
+  byId("colouring", HTMLElement).hidden = names.size < 2;
+  byId(`by-${chosen}`, HTMLInputElement).checked = true;
+}
+
+/**
+ * @param {Run} run
+ * @param {Colouring} colouring
+ */
+function showLegend(run, colouring) {
+  const { bar, classes, phases, phaseKey, arrivalKey, featureKey } = run.facts;
+  const { key, hasArrivals } = {
+    phase: () => ({ key: phaseKey, hasArrivals: phases.some((phase) => phase.byArrival) }),
+    arrival: () => ({ key: arrivalKey, hasArrivals: true }),
+    class: () => ({
+      key: classes?.key ?? [],
+      hasArrivals: run.class.some((number, block) => number === 0 && run.isReached(block)),
+    }),
+    change: () => ({ key: Object.values(CHANGES), hasArrivals: false }),
+  }[colouring]();
+  /** @type {(signs: Sign[]) => HTMLElement[]} */
+  const items = (signs) => signs.map((sign) => element("li", signOf(sign), sign.name));
+  byId("key", HTMLElement).replaceChildren(...items([...key, ...featureKey]));
+  byId("bands", HTMLElement).replaceChildren(...items(bar.bands));
+  byId("bar", HTMLElement).hidden = !hasArrivals || bar.span === 0;
+  byId("ramp", HTMLElement).hidden = bar.bands.length > 0;
+  showBar(run.facts);
+}
+
+/** @param {Facts} facts */
+function showBar({ bar, colours }) {
+  fill("bar-caption", [bar.caption]);
+  byId("bar-colours", HTMLElement).style.background = `linear-gradient(to right, ${colours.ramp.map(css).join()})`;
+  const isCrowded = bar.ticks.map(([, text]) => text).join(" ").length > 36;
+  const ticks = bar.ticks.filter((_, index) => !isCrowded || index % 2 === 0).map(([time, text]) => {
+    const tick = element("span", text);
+    tick.style.left = `${(100 * time) / bar.span}%`;
+    return tick;
+  });
+  byId("bar-ticks", HTMLElement).replaceChildren(...ticks);
+}
+
+/**
+ * Says what the numbers in the cells are, while there are any.
+ * @param {Camera} map
+ */
+function showDigitsKey({ run, isBoard }) {
+  const { writesCause, words } = run.facts;
+  const hasDigits = isBoard && (writesCause || run.value.some((value) => !Number.isNaN(value)));
+  const digits = hasDigits ? [`A number in a cell is its ${writesCause ? words.cause : words.value}.`] : [];
+  fill("digits", digits);
+}

@@ -1,0 +1,128 @@
+// Lines, places and their names. They are slow to draw and seldom change, so they have a canvas
+// of their own.
+
+/** With more markers in view than this, they are small. */
+const CROWD = 120;
+/** The area of canvas, in pixels, for each name that is written. */
+const ROOM_FOR_A_NAME = 9000;
+
+class Overlay {
+  /**
+   * @param {Camera} map
+   * @param {HTMLCanvasElement} canvas
+   */
+  constructor(map, canvas) {
+    this.map = map;
+    this.canvas = canvas;
+    this.isochrones = isochrones(map.run);
+    this.labels = new Labels(contextOf(canvas), map.size);
+    /** @type {{place: Place, pixels: Point}[]} The places in view that are not pieces. */
+    this.shown = [];
+    this.radius = 0;
+    /** @type {unknown[]} All that the last drawing depended on. */
+    this.drawn = [];
+  }
+
+  /**
+   * @param {number} stop
+   * @param {Trace} trace
+   * @param {Place} [chosen]
+   */
+  draw(stop, trace, chosen) {
+    const { map, map: { run } } = this;
+    const lines = this.isochrones.filter(({ level }) => level <= Number(run.facts.stops[stop].time));
+    const places = run.places.all.filter(({ group, since = 0 }) => group.mark !== "piece" && since <= stop);
+    const wanted = [...map.size, ...map.centre, map.scale, devicePixelRatio, lines.length, places.length, trace];
+    if (wanted.every((part, index) => part === this.drawn[index])) return;
+    this.drawn = wanted;
+
+    const context = cleared(this.canvas);
+    this.labels = new Labels(context, map.size);
+    this.shown = places.map((place) => ({ place, pixels: map.toPixels(place.at) })).filter((it) => map.shows(it.pixels));
+    drawIsochrones(context, map, lines);
+    this.drawLines(context, places, trace, chosen);
+    this.drawMarkers(context);
+    drawScale(context, map, this.labels);
+    this.name(this.shown.filter(({ place }) => place === chosen));
+    for (const line of lines) labelIsochrone(this.labels, map, line);
+    this.name(this.shown.filter(({ place }) => place !== chosen));
+  }
+
+  /**
+   * The shapes of places and the routes between them, with what is chosen on top.
+   * @param {CanvasRenderingContext2D} context
+   * @param {Place[]} places
+   * @param {Trace} trace
+   * @param {Place} [chosen]
+   */
+  drawLines(context, places, trace, chosen) {
+    const { groups, routes, colours } = this.map.run.facts;
+    /** @type {(lines: Point[][], colour: string, width: number) => void} */
+    const stroke = (lines, colour, width) => {
+      follow(context, this.map, lines);
+      strokeEdged(context, colour, width);
+    };
+    for (const group of groups) {
+      const lines = places.flatMap((place) => (place.group === group && place.outline) || []);
+      stroke(lines, group.mark === "outline" ? css(group.colour) : INK, 1.5);
+    }
+    stroke(routes, css(colours.route), 2);
+    stroke([...trace.lines, ...(chosen?.outline ?? [])], INK, 3);
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  drawMarkers(context) {
+    const { map, map: { run } } = this;
+    const marked = this.shown.filter(({ place }) => place.group.mark !== "outline");
+    // On a board, a marker is a ring, so that the cell's digit shows through it.
+    const isRing = map.isBoard && !run.isReduced;
+    const radius = (this.radius = isRing ? map.scale * 0.34 : marked.length > CROWD ? 3 : 5.5);
+    /** @type {(group: Group, pixels: Point) => void} */
+    const mark = (group, pixels) => {
+      outline(context, group.mark, pixels, radius);
+      if (isRing) return strokeEdged(context, INK, 2);
+      Object.assign(context, { fillStyle: css(group.colour) }).fill();
+      Object.assign(context, { strokeStyle: INK, lineWidth: radius / 3 }).stroke();
+    };
+    for (const group of run.facts.groups) {
+      for (const pixels of group.dots.map((dot) => map.toPixels(dot))) if (map.shows(pixels)) mark(group, pixels);
+    }
+    for (const { place, pixels } of marked) mark(place.group, pixels);
+    if (marked.length > CROWD) return;
+    this.labels.taken.push(...marked.map(({ pixels }) => boxAround(pixels, 2.5 * radius, 2.5 * radius)));
+  }
+
+  /**
+   * Names as many of these places as leave the map in view.
+   * @param {Overlay["shown"]} shown
+   */
+  name(shown) {
+    const { labels, map: { size } } = this;
+    for (const { place, pixels } of shown.filter(({ place }) => place.name).slice(0, 4 * CROWD)) {
+      if (labels.written.length * ROOM_FOR_A_NAME > size[0] * size[1]) return;
+      labels.writeBeside(place, pixels, place.group.mark === "outline" ? 0 : 1.25 * this.radius);
+    }
+  }
+
+  /**
+   * What is at a pixel: a marker, a name, a marker within reach, or else a block.
+   * @param {Point} pixels
+   * @param {number} reach How far, in pixels, the pointer may miss by.
+   * @returns {Choice | null}
+   */
+  choiceAt(pixels, reach) {
+    const { map, map: { run } } = this;
+    const block = run.blockAt(map.toPoint(pixels));
+    let [nearest, least] = [/** @type {Place | undefined} */ (undefined), Infinity];
+    for (const { place, pixels: [x, y] } of this.shown) {
+      const distance = Math.hypot(x - pixels[0], y - pixels[1]);
+      if (distance < least && place.group.mark !== "outline") [nearest, least] = [place, distance];
+    }
+    const isOnMarker = least <= 1.25 * this.radius || (!run.isReduced && nearest?.block === block);
+    const place =
+      run.places.pieces.get(block) ??
+      (isOnMarker ? nearest : this.labels.placeAt(pixels)) ??
+      (least <= reach ? nearest : undefined);
+    return place || block >= 0 ? { block: place?.block ?? block, place } : null;
+  }
+}
