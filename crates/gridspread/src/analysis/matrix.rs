@@ -85,7 +85,7 @@ impl Matrix<'_> {
         self.only.is_none()
             && self.targets.len() < self.sources.len()
             && self.targets.iter().all(|cells| is_usable(cells))
-            && self.sources.iter().all(|source| is_usable(source.cells()))
+            && self.sources.iter().all(|source| source.start() >= 0.0 && is_usable(source.cells()))
     }
 
     /// The costs, by a search from each target with the steps reversed.

@@ -47,9 +47,10 @@ pub fn mosaic(
         // A limit applies to each partner's own costs, so under one they cannot share a solve.
         for links in links.chunks(if cost.has_limit() { 1 } else { sources.len() }) {
             // Starting each partner early by its link's cost takes the least over all of them.
-            let longest = links.iter().map(|link| link.1).fold(0.0, f64::max);
+            let longest = links.iter().map(|link| link.1).fold(f64::NEG_INFINITY, f64::max);
             let ends = links.iter().map(|&(to, cost)| to.clone().starting_at(longest - cost));
-            let back = cost.view().reversed().sources(ends).solve_with(Monitor::new(&listener))?;
+            let back = out.model().view().reversed().sources(ends);
+            let back = back.solve_with(Monitor::new(&listener))?;
             let mosaic = mosaic.get_or_insert_with(|| Grid::filled(rows, cols, f64::INFINITY));
             lower(mosaic, &out, &back, longest);
         }

@@ -2,6 +2,7 @@
 
 use crate::{ArrivalField, threads};
 
+const NONE: f64 = f64::NEG_INFINITY;
 const LANES: usize = 8;
 /// A pass over fewer cells than this is over before threads have started.
 const WORTH_THREADS: usize = 1 << 21;
@@ -20,20 +21,21 @@ pub fn reach(field: &dyn ArrivalField, threads: usize) -> (usize, f64) {
             field.read_arrivals((row, 0), &mut times[..cols]);
             of_times(&times)
         };
-        (top..rows.min(top + height)).map(of_row).fold((0, 0.0), merge)
+        (top..rows.min(top + height)).map(of_row).fold((0, NONE), merge)
     };
-    threads::map(threads, (0..rows).step_by(height), of_band).into_iter().fold((0, 0.0), merge)
+    let bands = threads::map(threads, (0..rows).step_by(height), of_band);
+    bands.into_iter().filter(|band| band.0 > 0).reduce(merge).unwrap_or((0, 0.0))
 }
 
 /// Independent lanes let the loop vectorise.
 fn of_times(times: &[f64]) -> (usize, f64) {
     let reached = times.iter().filter(|&&time| time < f64::INFINITY).count();
-    let mut latest = [0.0; LANES];
+    let mut latest = [NONE; LANES];
     for run in times.as_chunks::<LANES>().0 {
         for (latest, &time) in latest.iter_mut().zip(run) {
-            let time = if time < f64::INFINITY { time } else { 0.0 };
+            let time = if time < f64::INFINITY { time } else { NONE };
             *latest = if time > *latest { time } else { *latest };
         }
     }
-    (reached, latest.into_iter().fold(0.0, f64::max))
+    (reached, latest.into_iter().fold(NONE, f64::max))
 }

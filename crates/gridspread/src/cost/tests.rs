@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::reference::Reference;
 use super::*;
 use crate::testing::*;
-use crate::{ArrivalField, Cancelled};
+use crate::{ArrivalField, Cancelled, Timeline};
 
 fn random_costs(rng: &mut Rng, (rows, cols): (usize, usize)) -> Grid<f32> {
     let (kind, closed) = (rng.u8(..5), [0.0, 0.1, 0.5][rng.usize(..3)]);
@@ -88,7 +88,7 @@ fn random_model(rng: &mut Rng, shape: (usize, usize)) -> Option<Cost<'static>> {
     };
     let cost = with_random_options(rng, cost);
     let sources = (0..rng.usize(1..6)).map(|_| {
-        let start = if rng.bool() { 0.0 } else { rng.u8(..9).into() };
+        let start = if rng.bool() { 0.0 } else { rng.i8(-9..9).into() };
         Source::new((0..rng.usize(1..4)).map(|_| any_cell(rng, shape))).starting_at(start)
     });
     let is_open = |source: &Source| source.cells().iter().any(|&cell| !cost.is_barrier(cell));
@@ -143,6 +143,32 @@ fn each_cell_belongs_to_the_first_source_that_reaches_it() {
             let solved = model.view().solve().unwrap();
             steps.check_predecessors(&solved, &solved.nearest(), &model.plan.sources);
         });
+    }
+}
+
+#[test]
+fn start_values_are_one_more_source_with_a_start_in_each_cell() {
+    let rng = &mut Rng::with_seed(5);
+    for model in random_models(5, 1) {
+        let ((rows, cols), share) = (model.values().shape(), rng.f64());
+        let none = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
+        let starts = Grid::from_fn(rows, cols, |_| match rng.f64() < share {
+            true => -1.2 * f64::from(rng.u8(..40)),
+            false => none[rng.usize(..3)],
+        });
+        let valued = starts.indexed().filter(|it| it.1.is_finite() && !model.is_barrier(it.0));
+        let each = valued.map(|(cell, &start)| Source::from(cell).starting_at(start));
+        let listed = model.view().sources(model.plan.sources.iter().cloned().chain(each));
+        let expected = Reference::new(&listed).dijkstra();
+        let solved = model.view().start_values(starts.clone()).solve().unwrap();
+        assert_same_bits(&solved, expected.as_slice(), "start values");
+        let last = model.plan.sources.len() as u32 + 1;
+        assert!(solved.nearest() == listed.solve().unwrap().nearest().map(|&it| it.min(last)));
+        let reached = || expected.as_slice().iter().copied().filter(|time| time.is_finite());
+        if let Some(latest) = reached().reduce(f64::max) {
+            assert_eq!(solved.end(), latest);
+            assert_eq!(crate::analysis::reach(&solved, 1), (reached().count(), latest));
+        }
     }
 }
 

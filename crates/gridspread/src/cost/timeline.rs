@@ -78,8 +78,9 @@ impl Timeline for CostTimeline<'_> {
     }
 
     fn end(&self) -> f64 {
-        let last = || self.field.fold(0.0, |last, _, arrivals| Field::latest(arrivals).max(last));
-        *self.end.get_or_init(last)
+        let later = |last, _, arrivals: &[f64]| Field::latest(arrivals).max(last);
+        let last = *self.end.get_or_init(|| self.field.fold(f64::NEG_INFINITY, later));
+        if last.is_finite() { last } else { self.cost.limit().clamp(f64::MIN, 0.0) }
     }
 
     fn extent(&self, _: f64) -> Window {

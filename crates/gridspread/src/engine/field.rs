@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::lane::Stamp;
+use super::times::{rank, ranked};
 use super::{CellReader, Plan, Predecessors, Rule, Times};
 use crate::vector::{self, vectorised};
 use crate::{Cell, Position, Window};
@@ -76,12 +77,13 @@ impl Field {
         })
     }
 
-    /// The latest finite time, or 0.
+    /// The latest finite time, or minus infinity.
     #[inline(always)]
     pub fn latest(times: &[f64]) -> f64 {
-        // Times order as their bits do, and a maximum of integers vectorises.
-        let bits = |&time: &f64| if time < f64::INFINITY { time.to_bits() as i64 } else { 0 };
-        f64::from_bits(times.iter().map(bits).fold(0, i64::max) as u64)
+        // A maximum of integers vectorises.
+        let none = rank(f64::NEG_INFINITY);
+        let ranks = times.iter().map(|&time| if time < f64::INFINITY { rank(time) } else { none });
+        ranked(ranks.fold(none, i64::max))
     }
 
     /// How many of the times have come by `time`.
@@ -108,6 +110,6 @@ impl Field {
         predecessors: impl FnOnce() -> &'a Predecessors,
     ) -> Option<u64> {
         let (cell, _) = self.reached(position)?;
-        Some(if plan.sources.len() == 1 { 1 } else { predecessors().label(cell).into() })
+        Some(if plan.source_count() == 1 { 1 } else { predecessors().label(cell).into() })
     }
 }

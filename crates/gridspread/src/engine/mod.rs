@@ -42,7 +42,7 @@ pub use rule::{ReaderStencil, Rule, Stencil};
 use scheduler::{Bounds, Scheduler};
 pub use search::Search;
 use tiles::{Tiles, Tiling};
-pub use times::Times;
+pub use times::{Times, rank, ranked};
 use width::Many;
 pub use width::{One, Width};
 

@@ -48,6 +48,8 @@ impl Predecessors {
             let roots = source.cells().iter().filter(|&&cell| time(cell) == source.start());
             flood.claim(number, roots.copied());
         }
+        let roots = plan.valued_cells().filter(|&(cell, start)| time(cell) == start);
+        flood.claim(plan.source_count() as u32, roots.map(|(cell, _)| cell));
         Self { words, wraps: reader.wraps() }
     }
 

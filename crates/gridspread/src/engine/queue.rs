@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::TILE;
 use super::tiles::Tiling;
+use super::times::{rank, ranked};
 
 /// The most tiles that a thread takes at once, so that the queue seldom changes cores.
 const LARGEST_BATCH: usize = 16;
@@ -40,18 +41,8 @@ struct Pace {
     visits: usize,
 }
 
-/// A whole number that orders as the time does.
-fn rank(time: f64) -> i64 {
-    reflect(time.to_bits() as i64)
-}
-
-/// Reverses the order of the negative numbers. It is its own inverse.
-fn reflect(bits: i64) -> i64 {
-    if bits < 0 { bits ^ i64::MAX } else { bits }
-}
-
 fn first(heap: &Heap) -> f64 {
-    heap.peek().map_or(NOT_QUEUED, |Reverse((bits, _))| f64::from_bits(reflect(*bits) as u64))
+    heap.peek().map_or(NOT_QUEUED, |Reverse((bits, _))| ranked(*bits))
 }
 
 impl Queue {

@@ -3,15 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Move;
+use super::{Move, rank, ranked};
 use crate::Cell;
 
 /// A binary heap and a flat array of times, reused from run to run.
 #[derive(Debug, Default)]
 pub struct Dijkstra {
     times: Vec<f64>,
-    /// Times are never negative, so they order as their bits do.
-    heap: BinaryHeap<Reverse<(u64, u32, u32)>>,
+    heap: BinaryHeap<Reverse<(i64, u32, u32)>>,
 }
 
 impl Dijkstra {
@@ -29,7 +28,7 @@ impl Dijkstra {
             self.offer(cell, shape.1, start);
         }
         while let Some(Reverse((bits, row, col))) = self.heap.pop() {
-            let (time, from) = (f64::from_bits(bits), (row as usize, col as usize));
+            let (time, from) = (ranked(bits), (row as usize, col as usize));
             if time > self.times[from.0 * shape.1 + from.1] {
                 continue;
             }
@@ -46,7 +45,7 @@ impl Dijkstra {
     fn offer(&mut self, (row, col): Cell, cols: usize, time: f64) {
         if time < self.times[row * cols + col] {
             self.times[row * cols + col] = time;
-            self.heap.push(Reverse((time.to_bits(), row as u32, col as u32)));
+            self.heap.push(Reverse((rank(time), row as u32, col as u32)));
         }
     }
 }

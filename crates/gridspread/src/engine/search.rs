@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::rule::ReaderStencil;
 use super::scheduler::{Bounds, Goal, Scheduler};
 use super::tiles::{Tiles, Tiling};
-use super::{CellReader, Move, One, Plan, Rule};
+use super::{CellReader, Move, One, Plan, Rule, rank, ranked};
 use crate::{Cancelled, Cell, Monitor};
 
 /// Reading this many target cells takes a small part of the time of one visit to a tile.
@@ -40,8 +40,8 @@ impl Search {
         let tiles = &self.tiles;
         let first =
             |cells: &&[Cell]| cells.iter().fold(f64::INFINITY, |t, &c| t.min(tiles.time(c)));
-        let deadline =
-            || targets.map_or(f64::INFINITY, |all| all.iter().map(first).fold(0.0, f64::max));
+        let last = |all: &[&[Cell]]| all.iter().map(first).fold(f64::NEG_INFINITY, f64::max);
+        let deadline = || targets.map_or(f64::INFINITY, last);
         let cells: usize = targets.unwrap_or_default().iter().map(|cells| cells.len()).sum();
         let goal = Goal { deadline: &deadline, interval: 1 + cells / TARGET_CELLS_A_VISIT };
         self.scheduler.run(
@@ -74,14 +74,14 @@ impl Search {
         end: Cell,
     ) -> Vec<Cell> {
         let mut next = FxHashMap::from_iter([(end, None)]);
-        let mut open = BinaryHeap::from([Reverse((self.time(end).to_bits(), 0, end))]);
+        let mut open = BinaryHeap::from([Reverse((rank(self.time(end)), 0, end))]);
         while let Some(Reverse((bits, steps, cell))) = open.pop() {
             if roots.contains(&cell) {
                 let mut cells: Vec<_> = std::iter::successors(Some(cell), |c| next[c]).collect();
                 cells.reverse();
                 return cells;
             }
-            let now = f64::from_bits(bits);
+            let now = ranked(bits);
             for &by in &Move::ALL[..rule.moves()] {
                 let Some(from) = (ReaderStencil { reader, cell }).beside(by.reversed()) else {
                     continue;
@@ -92,7 +92,7 @@ impl Search {
                     && time + rule.step(One, &stencil, by) == now
                 {
                     next.insert(from, Some(cell));
-                    open.push(Reverse((time.to_bits(), steps + 1, from)));
+                    open.push(Reverse((rank(time), steps + 1, from)));
                 }
             }
         }

@@ -18,3 +18,21 @@ impl Times {
         }
     }
 }
+
+/// A whole number that orders as the time does.
+#[inline(always)]
+pub fn rank(time: f64) -> i64 {
+    reflect(time.to_bits() as i64)
+}
+
+/// The time that has this [`rank`].
+#[inline(always)]
+pub fn ranked(rank: i64) -> f64 {
+    f64::from_bits(reflect(rank) as u64)
+}
+
+/// Reverses the order of the negative numbers. It is its own inverse.
+#[inline(always)]
+fn reflect(bits: i64) -> i64 {
+    if bits < 0 { bits ^ i64::MAX } else { bits }
+}
