@@ -91,16 +91,7 @@ impl Console {
     /// As [`Self::with_progress`], but from now on a signal to end cancels through the monitor, so
     /// that `work` can stop the programs that it has started.
     pub fn with_clean_exit<T>(&self, label: &'static str, work: impl FnOnce(Monitor) -> T) -> T {
-        MUST_CLEAR_UP.store(true, SeqCst);
-        #[cfg(unix)]
-        for signal in [
-            signal_hook::consts::SIGHUP,
-            signal_hook::consts::SIGQUIT,
-            signal_hook::consts::SIGTERM,
-        ] {
-            signal_hook::flag::register(signal, Arc::clone(&SIGNALLED))
-                .expect("these can be caught");
-        }
+        catch_signals();
         self.with_progress(label, |bar| {
             let listen = |share| match SIGNALLED.load(SeqCst) || bar.report(share).is_err() {
                 true => ControlFlow::Break(()),
@@ -108,6 +99,18 @@ impl Console {
             };
             work(Monitor::new(&listen))
         })
+    }
+
+    /// Prints a line at once, and waits for a signal to end.
+    pub fn announce_and_wait(&mut self, line: impl Display) -> Result<()> {
+        catch_signals();
+        writeln!(self.out, "{line}")?;
+        self.out.flush()?;
+        say("note", "open this address in a browser; Ctrl-C ends the server");
+        while !SIGNALLED.load(SeqCst) {
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        Ok(())
     }
 
     /// Runs `work` with a monitor that draws a bar, if it takes long and this is a terminal.
@@ -154,6 +157,17 @@ impl Write for Console {
 
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
+    }
+}
+
+/// From now on, a signal to end only sets `SIGNALLED`.
+fn catch_signals() {
+    MUST_CLEAR_UP.store(true, SeqCst);
+    #[cfg(unix)]
+    for signal in
+        [signal_hook::consts::SIGHUP, signal_hook::consts::SIGQUIT, signal_hook::consts::SIGTERM]
+    {
+        signal_hook::flag::register(signal, Arc::clone(&SIGNALLED)).expect("these can be caught");
     }
 }
 

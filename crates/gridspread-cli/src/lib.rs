@@ -3,13 +3,14 @@
 //! Internal to gridspread: this crate promises no API.
 
 mod console;
+mod live;
 mod models;
 mod practice;
 
 use std::ffi::OsString;
 use std::io::Write;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use gridspread::stop::guarded;
 use gridspread_job::blast::BlastOptions;
 use gridspread_job::cost::CostOptions;
@@ -19,7 +20,7 @@ use gridspread_job::practice::GenerateOptions;
 use gridspread_job::wildfire::WildfireOptions;
 
 use console::{Console, Result};
-use models::Job;
+use live::Editable;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,6 +29,7 @@ Examples:
   gridspread wildfire landscape.tif --from 120,80 --moisture 6,7,8,60,90 --until 480
   gridspread blast board.txt --map
   gridspread culture dish.txt --at 300
+  gridspread live
   gridspread check fire -- python3 fire.py
 
 Exit status: 0 on success, 1 for bad input, 2 for bad usage.";
@@ -45,15 +47,17 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     #[command(after_help = include_str!("help/fire.txt"))]
-    Fire(Box<Job<FireOptions>>),
+    Fire(Box<Editable<FireOptions>>),
     #[command(after_help = include_str!("help/cost.txt"))]
-    Cost(Box<Job<CostOptions>>),
+    Cost(Box<Editable<CostOptions>>),
     #[command(after_help = include_str!("help/wildfire.txt"))]
-    Wildfire(Box<Job<WildfireOptions>>),
+    Wildfire(Box<Editable<WildfireOptions>>),
     #[command(after_help = include_str!("help/blast.txt"))]
-    Blast(Box<Job<BlastOptions>>),
+    Blast(Box<Editable<BlastOptions>>),
     #[command(after_help = include_str!("help/culture.txt"))]
-    Culture(Box<Job<CultureOptions>>),
+    Culture(Box<Editable<CultureOptions>>),
+    #[command(after_help = include_str!("help/live.txt"))]
+    Live(live::Start),
     #[command(after_help = include_str!("help/generate.txt"))]
     Generate(GenerateOptions),
     #[command(after_help = include_str!("help/check.txt"))]
@@ -74,8 +78,9 @@ enum Command {
 
 /// Runs the command on `args`, whose first is the program's name, and gives its exit status.
 pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
-    let cli = match Cli::try_parse_from(args) {
-        Ok(cli) => cli,
+    let parsed = Cli::command().try_get_matches_from(args);
+    let (cli, matches) = match parsed.and_then(|it| Ok((Cli::from_arg_matches(&it)?, it))) {
+        Ok(parsed) => parsed,
         Err(error) => {
             // There is nowhere left to report a failure to print.
             let _ = error.print();
@@ -83,17 +88,18 @@ pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
         }
     };
     let mut console = Console::open();
-    let outcome = guarded(|| false, || dispatch(cli.command, &mut console));
+    let outcome = guarded(|| false, || dispatch(cli.command, &matches, &mut console));
     console.close(outcome.unwrap_or_else(|why| Err(why.into())))
 }
 
-fn dispatch(command: Command, console: &mut Console) -> Result<()> {
+fn dispatch(command: Command, matches: &ArgMatches, console: &mut Console) -> Result<()> {
     match command {
-        Command::Fire(job) => models::fire(&job, console),
-        Command::Cost(job) => models::cost(&job, console),
-        Command::Wildfire(job) => models::wildfire(&job, console),
-        Command::Blast(job) => models::blast(&job, console),
-        Command::Culture(job) => models::culture(&job, console),
+        Command::Fire(job) => job.run(models::fire, matches, console),
+        Command::Cost(job) => job.run(models::cost, matches, console),
+        Command::Wildfire(job) => job.run(models::wildfire, matches, console),
+        Command::Blast(job) => job.run(models::blast, matches, console),
+        Command::Culture(job) => job.run(models::culture, matches, console),
+        Command::Live(start) => start.run(console),
         Command::Generate(options) => practice::generate(&options, console),
         Command::Check(check) => practice::check(&check, console),
         Command::Completions { shell } => {

@@ -1,14 +1,16 @@
 //! Where a job's data comes from.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use gridspread::Values;
+use gridspread::threads::lock;
 use gridspread_geo::Map;
-use gridspread_io::{File, Text, quoted, read_table_text};
+use gridspread_io::{File, Text, parts_of, quoted, read_table_text};
 use serde::{Deserialize, Deserializer, de};
 
 use crate::error::{Error, Result};
@@ -38,13 +40,21 @@ pub enum Input {
         map: Box<Map>,
         bands: Vec<Values<'static>>,
     },
+    /// A file that is read once, however many jobs use it.
+    Kept(Arc<Kept>),
+}
+
+#[derive(Debug)]
+pub struct Kept {
+    file: Input,
+    /// What has been made of it, by the purpose that [`Input::keep`] was given.
+    readings: Mutex<BTreeMap<String, Arc<dyn Any + Send + Sync>>>,
 }
 
 /// `-` is standard input.
 impl From<OsString> for Input {
-    fn from(path: OsString) -> Self {
-        let (file, selector) = split_selector(&path);
-        if path == "-" { Self::Stdin } else { Self::Path(file.into()).select(selector) }
+    fn from(word: OsString) -> Self {
+        FINDER.with_borrow(|find| find.as_ref().map_or_else(|| Self::named(&word), |it| it(&word)))
     }
 }
 
@@ -57,6 +67,45 @@ pub fn split_selector(whole: &OsStr) -> (&OsStr, &str) {
 }
 
 impl Input {
+    fn named(word: &OsStr) -> Self {
+        let (file, selector) = split_selector(word);
+        if word == "-" { Self::Stdin } else { Self::Path(file.into()).select(selector) }
+    }
+
+    /// What `word` names on a command line, to be read only once.
+    pub(crate) fn kept(word: &OsStr) -> Self {
+        Self::Kept(Arc::new(Kept { file: Self::named(word), readings: Mutex::default() }))
+    }
+
+    /// What `read` makes of it. A kept file remembers that under `purpose`, which must tell this
+    /// reading from every other.
+    pub(crate) fn keep<T: Clone + Send + Sync + 'static>(
+        &self,
+        purpose: impl ToString,
+        read: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
+        let Self::Kept(kept) = self else { return read(self) };
+        let known = lock(&kept.readings).get(&purpose.to_string()).cloned();
+        if let Some(reading) = known {
+            return Ok(reading.downcast_ref::<T>().expect("a purpose has one type").clone());
+        }
+        let reading = read(&kept.file)?;
+        lock(&kept.readings).insert(purpose.to_string(), Arc::new(reading.clone()));
+        Ok(reading)
+    }
+
+    /// The same, with a file and its sidecars copied into memory.
+    fn in_memory(&self) -> Result<Self> {
+        let Some(path) = self.path().filter(|path| !path.is_dir()) else { return Ok(self.clone()) };
+        let read = |part: PathBuf| match std::fs::read(&part) {
+            Ok(bytes) => Ok((part.display().to_string(), bytes.into())),
+            Err(cause) => Err(Error::os(&part, &cause)),
+        };
+        let files = parts_of(path).into_iter().chain([path.into()]).map(read);
+        let packed = Self::Packed { name: self.name(), files: files.collect::<Result<_>>()? };
+        Ok(packed.select(self.parts().1))
+    }
+
     /// The part of it that `selector` names, or all of it if that is empty.
     pub fn select(self, selector: &str) -> Self {
         match selector {
@@ -76,6 +125,7 @@ impl Input {
     pub fn path(&self) -> Option<&Path> {
         match self.parts().0 {
             Self::Path(path) => Some(path),
+            Self::Kept(kept) => kept.file.path(),
             _ => None,
         }
     }
@@ -88,6 +138,7 @@ impl Input {
             Self::Bytes { name, .. } | Self::Packed { name, .. } => name.clone(),
             Self::Selected { file, .. } => file.name(),
             Self::Array { map, .. } => map.name.clone(),
+            Self::Kept(kept) => kept.file.name(),
         }
     }
 
@@ -114,11 +165,16 @@ impl Input {
             Self::Array { map, .. } => {
                 Err(Error::usage(format!("{}: expected a file or text, not an array", map.name)))
             }
+            Self::Kept(_) => self.keep("bytes", Self::in_memory)?.open(),
         }
     }
 
     /// Opens it for a reader that takes a selector, and gives that too.
     pub(crate) fn open_selected(&self) -> Result<(File, &str)> {
+        if let Self::Kept(kept) = self {
+            let copy = self.keep("bytes", Self::in_memory)?;
+            return Ok((copy.parts().0.open()?, kept.file.parts().1));
+        }
         let (file, selector) = self.parts();
         Ok((file.open()?, selector))
     }
@@ -138,6 +194,14 @@ impl Input {
         HELD.set(outer);
         value
     }
+
+    /// Runs `parse`, within which `find` gives the input that a word of a command line names.
+    pub(crate) fn finding<T>(find: impl Fn(&OsStr) -> Self + 'static, parse: impl FnOnce() -> T) -> T {
+        let outer = FINDER.replace(Some(Box::new(find)));
+        let value = parse();
+        FINDER.set(outer);
+        value
+    }
 }
 
 /// An input that can only be one band in memory.
@@ -153,7 +217,10 @@ impl<'de> Deserialize<'de> for Array {
     }
 }
 
+type Finder = Box<dyn Fn(&OsStr) -> Input>;
+
 thread_local! {
+    static FINDER: RefCell<Option<Finder>> = const { RefCell::new(None) };
     static HELD: RefCell<Vec<Input>> = const { RefCell::new(Vec::new()) };
 }
 

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::input::Input;
 
 /// A raster that has been read.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Layer {
     pub values: Values<'static>,
     pub map: Map,
@@ -23,7 +23,9 @@ impl Layer {
     /// Reads one band, from 1. By default it is the first.
     pub fn load(input: &Input, band: Option<usize>, threads: usize) -> Result<Self> {
         let Input::Array { map, bands } = input else {
-            return Ok(Self::of(input.name(), io::read_raster(input.open()?, band, threads)?));
+            return input.keep(format_args!("band {band:?}"), |file| {
+                Ok(Self::of(file.name(), io::read_raster(file.open()?, band, threads)?))
+            });
         };
         check_band(band)?;
         let values = bands.first().ok_or_else(|| {
@@ -71,6 +73,7 @@ pub(crate) fn check_band(band: Option<usize>) -> Result<()> {
 }
 
 /// What a file of places, barriers or zones holds.
+#[derive(Clone)]
 pub(crate) enum Overlay<C = Features> {
     Raster(Box<Layer>),
     Features(C),
@@ -79,14 +82,14 @@ pub(crate) enum Overlay<C = Features> {
 impl Overlay {
     /// Reads places or zones: a raster, a vector file or a table. The user's field is the id.
     pub fn read(input: &Input, map: &Map, threads: usize) -> Result<Self> {
-        read_overlay(input, map, threads, Wanted::PLACES)
+        input.keep("zones", |file| read_overlay(file, map, threads, Wanted::PLACES))
     }
 }
 
 impl Overlay<Shapes> {
     /// As [`read_shapes`], for a file that may also be a raster.
     pub fn read_shapes(input: &Input, map: &Map, threads: usize, wanted: Wanted) -> Result<Self> {
-        read_overlay(input, map, threads, wanted)
+        input.keep(format_args!("overlay {wanted:?}"), |file| read_overlay(file, map, threads, wanted))
     }
 }
 
@@ -122,6 +125,8 @@ pub(crate) fn read_shapes(
     threads: usize,
     wanted: Wanted,
 ) -> Result<Shapes> {
-    let (file, selector) = input.open_selected()?;
-    Ok(io::read_vectors(file, selector, wanted, map, threads)?)
+    input.keep(format_args!("shapes {wanted:?}"), |input| {
+        let (file, selector) = input.open_selected()?;
+        Ok(io::read_vectors(file, selector, wanted, map, threads)?)
+    })
 }

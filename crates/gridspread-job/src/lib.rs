@@ -8,6 +8,7 @@ pub mod chunk;
 pub mod cost;
 pub mod culture;
 pub mod fire;
+pub mod live;
 pub mod options;
 pub mod places;
 pub mod practice;

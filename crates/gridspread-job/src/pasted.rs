@@ -19,6 +19,10 @@ pub(crate) fn load_field(
     if let Input::Array { .. } = input {
         return Ok((Layer::load(input, band, threads)?, Extras::default()));
     }
+    input.keep("field", |file| read_field(file, band, threads))
+}
+
+fn read_field(input: &Input, band: Option<usize>, threads: usize) -> Result<(Layer, Extras)> {
     let file = input.open()?;
     let is_text = file.format() == Format::Text && band.is_none();
     let (raster, extras) = match is_text {

@@ -1,5 +1,7 @@
 //! Tables that give each class of a land-cover raster its cost or speed.
 
+use std::collections::HashMap;
+
 use gridspread::cost::Mode;
 
 use super::{Column, Row, Table};
@@ -64,6 +66,18 @@ impl ClassTable {
     pub fn modes(&self) -> impl Iterator<Item = (f64, Mode)> {
         self.entries.iter().map(|&(class, _, mode)| (class, mode))
     }
+}
+
+/// What a table calls its numbered classes, in the first column that holds nothing else of use.
+pub fn read_class_labels(text: Text) -> HashMap<String, String> {
+    let read = || {
+        let table = Table::read(text, &[&CLASS[..], &VALUE].concat(), &["class", "value"]).ok()?;
+        let ((class, value), mode) = (find_columns(&table).ok()?, table.column(&["mode"]).ok()?);
+        let label = table.columns().find(|&it| it != class && it != value && Some(it) != mode)?;
+        let entry = |row: Row| Some((row.number(class).ok()?.to_string(), row.label(label).into()));
+        Some(table.rows().filter(|row| !row.text(label).is_empty()).filter_map(entry).collect())
+    };
+    read().unwrap_or_default()
 }
 
 fn find_columns(table: &Table) -> Result<(Column, Column)> {

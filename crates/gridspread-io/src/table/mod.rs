@@ -15,12 +15,12 @@ use std::sync::OnceLock;
 use crate::error::quoted;
 use crate::text::number::{Habits, is_missing, read_number};
 use crate::{Error, Result, Text};
-pub use classes::ClassTable;
+pub use classes::{ClassTable, read_class_labels};
 pub(crate) use header::{Column, Header, TITLE_LINES};
 use records::Record;
 pub use roads::{RoadClass, read_road_classes, road_key};
 pub use slopes::read_slope_factors;
-pub use write::{Field, write_csv};
+pub use write::{Field, write_csv, write_rows};
 
 /// Rows of fields under named columns.
 #[derive(Debug)]

@@ -48,8 +48,8 @@ pub fn write_csv(
     batch.write(path, |output| write_rows(output, header, rows))
 }
 
-/// The header may hold users' text too.
-fn write_rows(
+/// Writes CSV. The header may hold users' text too.
+pub fn write_rows(
     output: impl Write,
     header: &[impl AsRef<str>],
     rows: impl IntoIterator<Item = Vec<Field>>,

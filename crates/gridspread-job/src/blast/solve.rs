@@ -95,7 +95,7 @@ impl BlastOptions {
         Outputs::new(inputs, options)
     }
 
-    fn load(&self, threads: usize) -> Result<(Scenario, Map, Extras)> {
+    pub(crate) fn load(&self, threads: usize) -> Result<(Scenario, Map, Extras)> {
         let (name, band) = (self.input.name(), self.map.band);
         let layer = if let Input::Array { .. } = self.input {
             Layer::load(&self.input, band, threads)?

@@ -24,5 +24,6 @@ pub use cover::CoverSummary;
 pub(crate) use cover::draw_cover;
 pub use evacuation::EvacuationRun;
 pub use options::CostOptions;
+pub(crate) use road_speeds::road_classes;
 pub use run::CostRun;
 pub(crate) use terrain::{Layers, Terrain};

@@ -7,6 +7,7 @@ use gridspread_io::{RoadClass, read_road_classes, road_key};
 
 use super::travel::TravelOptions;
 use crate::error::{Error, Result};
+use crate::input::Input;
 
 /// The code of water. 0 is bare land, and the roads follow, so the greatest code holds a cell.
 pub(super) const WATER: u8 = 1;
@@ -60,10 +61,9 @@ pub(crate) struct RoadSpeeds {
 
 impl RoadSpeeds {
     pub fn load(options: &TravelOptions, unit: Option<SpeedUnit>) -> Result<Self> {
-        let rows = match &options.road_speeds {
-            _ if options.roads.is_empty() => Vec::new(),
-            Some(table) => read_road_classes(table.text()?)?,
-            None => defaults(unit),
+        let rows = match options.roads.is_empty() {
+            true => Vec::new(),
+            false => road_classes(options.road_speeds.as_ref(), unit)?,
         };
         let mut codes: HashMap<_, _> = rows.iter().map(|row| (row.class.clone(), None)).collect();
         let last_number =
@@ -107,6 +107,11 @@ impl RoadSpeeds {
     pub fn number(&self, code: u8) -> Option<f64> {
         Some(self.roads.get(usize::from(code.checked_sub(FIRST_ROAD)?))?.number)
     }
+}
+
+/// The rows of a table of road speeds, or else those for OpenStreetMap.
+pub(crate) fn road_classes(table: Option<&Input>, unit: Option<SpeedUnit>) -> Result<Vec<RoadClass>> {
+    table.map_or_else(|| Ok(defaults(unit)), |table| Ok(read_road_classes(table.text()?)?))
 }
 
 fn whole(class: &str) -> Option<f64> {

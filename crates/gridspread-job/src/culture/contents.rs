@@ -17,7 +17,7 @@ pub(super) enum Contents {
     Cases(Vec<Case>),
 }
 
-pub(super) struct Dish {
+pub(crate) struct Dish {
     pub values: Values<'static>,
     pub georef: Option<Georef>,
     notation: Notation,
@@ -47,6 +47,28 @@ pub(super) fn read(input: &Input, threads: usize) -> Result<(Reading, Extras)> {
         })
     };
     Ok(read_pasted(file.text()?, Puzzle::Culture, read_text)?)
+}
+
+/// One dish and the hour that came with it. Of the judge's cases it takes `case` or else the first,
+/// and gives that number too.
+pub(crate) fn read_dish(input: &Input, case: Option<usize>, threads: usize) -> Result<(Dish, Option<u64>, Option<usize>)> {
+    Ok(match read(input, threads)? {
+        ((Contents::Dish(dish), _), extras) => (*dish, extras.time, None),
+        ((Contents::Cases(cases), _), _) => {
+            let number = case.unwrap_or(1);
+            let case = take_case(&input.name(), cases, number)?;
+            let hour = case.hour;
+            (Dish::of_case(case), Some(hour), Some(number))
+        }
+    })
+}
+
+pub(super) fn take_case(name: &str, cases: Vec<Case>, number: usize) -> Result<Case> {
+    let count = cases.len();
+    let case = number.checked_sub(1).and_then(|index| cases.into_iter().nth(index));
+    case.ok_or_else(|| {
+        Error::input(format!("`$case` {number}: the cases of {name} are 1 to {count}"))
+    })
 }
 
 fn of_raster(name: &str, raster: Raster, mut warnings: Vec<String>) -> Reading {

@@ -10,6 +10,7 @@ mod solve;
 mod summary;
 mod window;
 
+pub(crate) use contents::read_dish;
 pub use options::{CultureOptions, CultureQuery};
 pub use run::CultureRun;
 pub use solve::Outcome;

@@ -3,9 +3,8 @@
 use gridspread::culture::{Culture, MAX_HOUR};
 use gridspread::{Monitor, Timeline};
 use gridspread_geo::Map;
-use gridspread_io::culture::Case;
 
-use super::contents::{self, Contents, Dish};
+use super::contents::{self, Contents, Dish, take_case};
 use super::judge::Answers;
 use super::options::CultureOptions;
 use super::run::CultureRun;
@@ -135,12 +134,4 @@ impl CultureOptions {
         );
         refuse_any(options, &why)
     }
-}
-
-fn take_case(name: &str, cases: Vec<Case>, number: usize) -> Result<Case> {
-    let count = cases.len();
-    let case = number.checked_sub(1).and_then(|index| cases.into_iter().nth(index));
-    case.ok_or_else(|| {
-        Error::input(format!("`$case` {number}: the cases of {name} are 1 to {count}"))
-    })
 }

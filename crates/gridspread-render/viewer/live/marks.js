@@ -1,0 +1,76 @@
+// What the editor draws over the map: its lines, its handles, the wind, and a gesture in progress.
+
+const MARK_COLOURS = { barrier: "#d11f3c", road: "#ffffff", edge: "#1c1c24", handle: "#ffffff" };
+
+/** @type {(cell: Spot) => Spot} */
+const middleOf = ([row, col]) => [row + 0.5, col + 0.5];
+
+/**
+ * A line with a dark edge, so that it shows on any ground.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Point[]} points In pixels.
+ * @param {string} colour
+ * @param {number} width
+ */
+function drawEdged(context, points, colour, width) {
+  context.lineCap = context.lineJoin = "round";
+  context.beginPath();
+  for (const point of [points[0], ...points]) context.lineTo(...point);
+  for (const [style, lineWidth] of [[MARK_COLOURS.edge, width + 2], [colour, width]]) {
+    Object.assign(context, { strokeStyle: style, lineWidth }).stroke();
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {MapView} map
+ * @param {{cells: Spot[], is_road: boolean}} stroke
+ */
+function drawStroke(context, map, { cells, is_road }) {
+  const points = cells.map((cell) => map.cellToPixels(middleOf(cell)));
+  drawEdged(context, points, is_road ? MARK_COLOURS.road : MARK_COLOURS.barrier, 3);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Point} at In pixels.
+ */
+function drawHandle(context, [x, y]) {
+  const turns = Array.from({ length: 25 }, (_, step) => (step * Math.PI) / 12);
+  drawEdged(context, turns.map((turn) => [x + 15 * Math.cos(turn), y + 15 * Math.sin(turn)]), MARK_COLOURS.handle, 2);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {MapView} map
+ * @param {Spot[]} cells
+ */
+function drawCells(context, map, cells) {
+  context.fillStyle = "#1c1c2466";
+  for (const cell of cells) {
+    const [[left, top], [right, bottom]] = [cell, [cell[0] + 1, cell[1] + 1]].map(([row, col]) => map.cellToPixels([row, col]));
+    context.fillRect(left, top, right - left, bottom - top);
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Point} tail In pixels.
+ * @param {Point} tip
+ */
+function drawArrow(context, tail, tip) {
+  const back = Math.atan2(tail[1] - tip[1], tail[0] - tip[0]);
+  /** @type {(turn: number) => Point} */
+  const barb = (turn) => [tip[0] + 12 * Math.cos(back + turn), tip[1] + 12 * Math.sin(back + turn)];
+  drawEdged(context, [tail, tip, barb(0.5), tip, barb(-0.5)], MARK_COLOURS.handle, 3);
+}
+
+/**
+ * An arrow in the map's top left corner that flies with the wind.
+ * @param {CanvasRenderingContext2D} context
+ * @param {number} from The bearing that it blows from.
+ */
+function drawWind(context, from) {
+  const [across, down] = [20 * Math.sin((from * Math.PI) / 180), -20 * Math.cos((from * Math.PI) / 180)];
+  drawArrow(context, [36 + across, 36 + down], [36 - across, 36 - down]);
+}
