@@ -29,7 +29,8 @@ pub use raster::{
 };
 pub use table::workbook::read_table_text;
 pub use table::{
-    ClassTable, Field, RoadClass, read_class_labels, read_road_classes, read_slope_factors, road_key, write_csv, write_rows,
+    ClassTable, Field, RoadClass, read_class_labels, read_road_classes, read_slope_factors,
+    road_key, write_csv, write_rows,
 };
 pub use text::Text;
 pub use text::number::parse_number;

@@ -196,7 +196,10 @@ impl Input {
     }
 
     /// Runs `parse`, within which `find` gives the input that a word of a command line names.
-    pub(crate) fn finding<T>(find: impl Fn(&OsStr) -> Self + 'static, parse: impl FnOnce() -> T) -> T {
+    pub(crate) fn finding<T>(
+        find: impl Fn(&OsStr) -> Self + 'static,
+        parse: impl FnOnce() -> T,
+    ) -> T {
         let outer = FINDER.replace(Some(Box::new(find)));
         let value = parse();
         FINDER.set(outer);

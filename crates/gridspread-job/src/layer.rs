@@ -89,7 +89,9 @@ impl Overlay {
 impl Overlay<Shapes> {
     /// As [`read_shapes`], for a file that may also be a raster.
     pub fn read_shapes(input: &Input, map: &Map, threads: usize, wanted: Wanted) -> Result<Self> {
-        input.keep(format_args!("overlay {wanted:?}"), |file| read_overlay(file, map, threads, wanted))
+        input.keep(format_args!("overlay {wanted:?}"), |file| {
+            read_overlay(file, map, threads, wanted)
+        })
     }
 }
 

@@ -61,7 +61,8 @@ impl Gate {
             request.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
             refusal
         });
-        let response = Response::builder().status(reply.status).header(CONTENT_TYPE, reply.media_type);
+        let response =
+            Response::builder().status(reply.status).header(CONTENT_TYPE, reply.media_type);
         let response = HEADERS.iter().fold(response, |all, &(name, value)| all.header(name, value));
         response.body(reply.body.into()).expect("the headers are well formed")
     }
@@ -74,11 +75,14 @@ impl Gate {
             [Some(host)] if self.is_own(host) => host,
             _ => return Err(forbidden("the Host is not this server")),
         };
-        if !values(ORIGIN).all(|origin| origin.and_then(|it| it.strip_prefix("http://")) == Some(host)) {
+        if !values(ORIGIN)
+            .all(|origin| origin.and_then(|it| it.strip_prefix("http://")) == Some(host))
+        {
             return Err(forbidden("the Origin is not this server"));
         }
         let path = self.after_token(request.uri().path());
-        let path = path.ok_or_else(|| forbidden("open the whole address that gridspread printed"))?;
+        let path =
+            path.ok_or_else(|| forbidden("open the whole address that gridspread printed"))?;
         let (method, path) = (request.method().clone(), path.to_owned());
         Ok(Admitted { method, path, body: read_body(request.body_mut())? })
     }

@@ -34,7 +34,9 @@ impl Site {
     pub fn respond(&self, request: Admitted) -> Reply {
         match self.route(&request) {
             Some((media_type, Ok(body))) => Reply { status: StatusCode::OK, media_type, body },
-            Some((_, Err(Error::Cancelled))) => Reply::text(StatusCode::CONFLICT, "a later edit has come"),
+            Some((_, Err(Error::Cancelled))) => {
+                Reply::text(StatusCode::CONFLICT, "a later edit has come")
+            }
             Some((_, Err(why))) => {
                 Reply::text(StatusCode::UNPROCESSABLE_ENTITY, spell(&why.to_string(), flag))
             }
@@ -42,7 +44,10 @@ impl Site {
         }
     }
 
-    fn route(&self, Admitted { method, path, body }: &Admitted) -> Option<(&'static str, Result<Vec<u8>>)> {
+    fn route(
+        &self,
+        Admitted { method, path, body }: &Admitted,
+    ) -> Option<(&'static str, Result<Vec<u8>>)> {
         if self.has_start_page && method == Method::GET && path.is_empty() {
             return Some((HTML, Ok(start_page().into())));
         }

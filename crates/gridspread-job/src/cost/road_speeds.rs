@@ -110,7 +110,10 @@ impl RoadSpeeds {
 }
 
 /// The rows of a table of road speeds, or else those for OpenStreetMap.
-pub(crate) fn road_classes(table: Option<&Input>, unit: Option<SpeedUnit>) -> Result<Vec<RoadClass>> {
+pub(crate) fn road_classes(
+    table: Option<&Input>,
+    unit: Option<SpeedUnit>,
+) -> Result<Vec<RoadClass>> {
     table.map_or_else(|| Ok(defaults(unit)), |table| Ok(read_road_classes(table.text()?)?))
 }
 

@@ -51,7 +51,11 @@ pub(super) fn read(input: &Input, threads: usize) -> Result<(Reading, Extras)> {
 
 /// One dish and the hour that came with it. Of the judge's cases it takes `case` or else the first,
 /// and gives that number too.
-pub(crate) fn read_dish(input: &Input, case: Option<usize>, threads: usize) -> Result<(Dish, Option<u64>, Option<usize>)> {
+pub(crate) fn read_dish(
+    input: &Input,
+    case: Option<usize>,
+    threads: usize,
+) -> Result<(Dish, Option<u64>, Option<usize>)> {
     Ok(match read(input, threads)? {
         ((Contents::Dish(dish), _), extras) => (*dish, extras.time, None),
         ((Contents::Cases(cases), _), _) => {

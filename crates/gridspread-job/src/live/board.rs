@@ -83,7 +83,8 @@ impl Board {
             fits.then_some((least, length)).ok_or_else(|| Error::input(why()))
         };
         let old = self.window;
-        let ((top, rows), (left, cols)) = (span(old.top, old.rows, row)?, span(old.left, old.cols, col)?);
+        let ((top, rows), (left, cols)) =
+            (span(old.top, old.rows, row)?, span(old.left, old.cols, col)?);
         self.cells = Grid::from_fn(rows as usize, cols as usize, |(row, col)| {
             old.locate((top + row as i64, left + col as i64)).map_or(0.0, |cell| self.cells[cell])
         });
@@ -127,7 +128,9 @@ impl Board {
         let (shape, georef) = (self.cells.shape(), self.georef.as_ref());
         let fill = |row, out: &mut [f64]| out.copy_from_slice(self.cells.row(row));
         written("board.tif", |path| {
-            Ok(Batch::run(|batch| write_raster(batch, path, shape, CellType::F64, georef, 1, fill))?)
+            Ok(Batch::run(|batch| {
+                write_raster(batch, path, shape, CellType::F64, georef, 1, fill)
+            })?)
         })
     }
 
@@ -139,13 +142,17 @@ impl Board {
 
     fn scenario(&self) -> (&'static str, Vec<u8>) {
         let symbol = |&code: &f64| decode(code, (0, 0)).unwrap_or_default().symbol();
-        let rows = Vec::from_iter(self.cells.iter_rows().map(|row| String::from_iter(row.iter().map(symbol))));
+        let rows = Vec::from_iter(
+            self.cells.iter_rows().map(|row| String::from_iter(row.iter().map(symbol))),
+        );
         let Pieces { bombs, flames, blocked } = &self.pieces;
         if bombs.is_empty() && flames.is_empty() && blocked.is_empty() {
             return ("board.txt", (rows.join("\n") + "\n").into());
         }
         let bomb = |it: &ListedBomb| json!({ "row": it.cell.0, "col": it.cell.1, "fuse": it.fuse, "reach": it.reach });
-        let flames = flames.iter().map(|it| json!({ "row": it.cell.0, "col": it.cell.1, "ticks": it.ticks }));
+        let flames = flames
+            .iter()
+            .map(|it| json!({ "row": it.cell.0, "col": it.cell.1, "ticks": it.ticks }));
         let blocked = blocked.iter().map(|(row, col)| json!({ "row": row, "col": col }));
         let scenario = json!({
             "board": rows,
@@ -159,5 +166,38 @@ impl Board {
     /// For the page: its top left cell, counted from the first board's.
     pub fn corner(&self) -> Value {
         json!([self.window.top, self.window.left])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::samples;
+    use super::super::solver::Solver;
+    use super::*;
+
+    fn read(line: &mut CommandLine) -> Board {
+        Board::read(&Solver::default().options(line).unwrap(), line).unwrap().unwrap()
+    }
+
+    #[test]
+    fn a_painted_board_is_read_back_as_it_was_painted() {
+        let mut rng = fastrand::Rng::with_seed(7);
+        let brushes: [(_, &[f64]); 3] = [
+            (Model::Fire, &[0.0, 1.0, 2.0, 10.0, 1000.0, 1.125, 0.1, f64::NAN]),
+            (Model::Culture, &[0.0, 1.0, 2.0, 3.0, 10.0, f64::NAN]),
+            (Model::Blast, &[0.0, 1.0, 2.0, 3.0, 4.0]),
+        ];
+        for (model, values) in brushes.into_iter().cycle().take(1500) {
+            let (rows, cols) = (rng.usize(1..5), rng.usize(1..5));
+            let mut line = samples::command(model, &("1".repeat(cols) + "\n").repeat(rows));
+            let mut board = read(&mut line);
+            for at in 0..rows * cols {
+                let cell = ((at / cols) as i64, (at % cols) as i64);
+                board.paint(cell, *rng.choice(values).unwrap()).unwrap();
+            }
+            board.write(&mut line).unwrap();
+            let [painted, again] = [board, read(&mut line)].map(|it| format!("{:?}", it.cells));
+            assert_eq!(painted, again, "{model:?}");
+        }
     }
 }

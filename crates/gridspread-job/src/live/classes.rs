@@ -52,7 +52,8 @@ impl Classes {
         table: Option<&Input>,
         rows: impl Iterator<Item = (String, f64, Mode)>,
     ) -> Result<()> {
-        let mut labels = table.map(Input::text).transpose()?.map(read_class_labels).unwrap_or_default();
+        let mut labels =
+            table.map(Input::text).transpose()?.map(read_class_labels).unwrap_or_default();
         for (class, value, mode) in rows {
             let (key, label) = (self.0.len(), labels.remove(&class));
             let value = Some(value).filter(|value| !value.is_nan());
@@ -90,7 +91,11 @@ impl Classes {
             let rows = || self.0.iter().filter(|class| class.is_road == is_road);
             if rows().any(|class| class.is_changed) && (!is_road || line.has_any(&["roads"])) {
                 line.remove(flag);
-                line.add_file(flag, file, csv(["class", quantity, "mode", "label"], rows().map(Class::row)));
+                line.add_file(
+                    flag,
+                    file,
+                    csv(["class", quantity, "mode", "label"], rows().map(Class::row)),
+                );
             }
         }
     }

@@ -178,7 +178,11 @@ fn is_plain(word: &str, marks: &str) -> bool {
 }
 
 fn quote_for_sh(word: &str) -> String {
-    if is_plain(word, "_-./,:@+") { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    if is_plain(word, "_-./,:@+") {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }
 
 /// PowerShell also ends a string at a curved quote.

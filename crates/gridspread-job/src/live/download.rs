@@ -24,7 +24,9 @@ pub enum Download {
 
 impl Download {
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Raster, Self::Page, Self::Summary, Self::Edits].into_iter().find(|it| it.name() == name)
+        [Self::Raster, Self::Page, Self::Summary, Self::Edits]
+            .into_iter()
+            .find(|it| it.name() == name)
     }
 
     pub fn name(self) -> &'static str {
@@ -36,7 +38,12 @@ impl Download {
         }
     }
 
-    pub(super) fn make(self, line: &CommandLine, solver: &Solver, monitor: Monitor) -> Result<Vec<u8>> {
+    pub(super) fn make(
+        self,
+        line: &CommandLine,
+        solver: &Solver,
+        monitor: Monitor,
+    ) -> Result<Vec<u8>> {
         let run = || solver.solve(line, monitor).map(|solved| solved.run);
         match self {
             Self::Raster => written(self.name(), |path| run()?.save(path, monitor)),

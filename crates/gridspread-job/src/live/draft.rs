@@ -68,7 +68,9 @@ impl Draft {
 
     pub fn pins(&mut self, list: PlaceList) -> Result<&mut Pins> {
         match (list, self.line.model) {
-            (PlaceList::Sources, Model::Fire | Model::Cost | Model::Wildfire) => Ok(&mut self.sources),
+            (PlaceList::Sources, Model::Fire | Model::Cost | Model::Wildfire) => {
+                Ok(&mut self.sources)
+            }
             (PlaceList::Targets, Model::Cost) => Ok(&mut self.targets),
             (_, model) => Err(lacks(model, &format!("{}s", list.role()))),
         }

@@ -8,9 +8,14 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Action {
     /// The edits of one `gesture`, such as the steps of a drag, replace one another.
-    Edit { edit: Edit, gesture: Option<u64> },
+    Edit {
+        edit: Edit,
+        gesture: Option<u64>,
+    },
     /// Takes back a gesture that was broken off, if it is the latest edit.
-    Cancel { gesture: u64 },
+    Cancel {
+        gesture: u64,
+    },
     Undo,
     Redo,
 }
@@ -19,21 +24,53 @@ pub enum Action {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Edit {
-    AddPlace { list: PlaceList, cell: Cell, capacity: Option<f64> },
-    MovePlace { list: PlaceList, key: usize, cell: Cell },
-    RemovePlace { list: PlaceList, key: usize },
+    AddPlace {
+        list: PlaceList,
+        cell: Cell,
+        capacity: Option<f64>,
+    },
+    MovePlace {
+        list: PlaceList,
+        key: usize,
+        cell: Cell,
+    },
+    RemovePlace {
+        list: PlaceList,
+        key: usize,
+    },
     /// Once it is found, it stands in the list as an `AddPlace`.
-    BestSite { within: f64, capacity: Option<f64> },
+    BestSite {
+        within: f64,
+        capacity: Option<f64>,
+    },
     /// A road of this class, or else a barrier.
-    Draw { cells: Vec<Cell>, road: Option<String> },
-    RemoveLine { key: usize },
+    Draw {
+        cells: Vec<Cell>,
+        road: Option<String>,
+    },
+    RemoveLine {
+        key: usize,
+    },
     /// No value closes the class.
-    Class { key: usize, value: Option<f64> },
+    Class {
+        key: usize,
+        value: Option<f64>,
+    },
     /// No value is a wall. Cells are counted from the first board's top left.
-    Paint { cells: Vec<Position>, value: Option<f64> },
-    Bomb { cell: Cell, fuse: Option<u32>, reach: Option<u32> },
+    Paint {
+        cells: Vec<Position>,
+        value: Option<f64>,
+    },
+    Bomb {
+        cell: Cell,
+        fuse: Option<u32>,
+        reach: Option<u32>,
+    },
     /// No value leaves the flag out.
-    Set { flag: String, value: Option<String> },
+    Set {
+        flag: String,
+        value: Option<String>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

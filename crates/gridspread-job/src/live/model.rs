@@ -158,3 +158,18 @@ impl<R: Run> Asked for (R, R::Query) {
         self.0.save(vec![("output", path)], &self.1, monitor)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_parser_fits_together_and_has_the_flags_that_a_page_sets() {
+        for model in Model::ALL {
+            let parser = model.parser();
+            let has = |flag: &&str| parser.get_arguments().any(|arg| arg.get_long() == Some(flag));
+            assert!(model.settings().iter().all(has), "{model:?}");
+            parser.debug_assert();
+        }
+    }
+}

@@ -36,7 +36,8 @@ impl Opening {
         }
         let options = solver.options(&line)?;
         let board = Board::read(&options, &mut line)?;
-        if board.is_none() && !line.has_any(&[&PlaceList::Sources.flags()[..], &["site"]].concat()) {
+        if board.is_none() && !line.has_any(&[&PlaceList::Sources.flags()[..], &["site"]].concat())
+        {
             let (row, col) = middle_open_cell(&solver, &line, monitor)?;
             line.add("from", format!("{row},{col}"));
         }
@@ -44,7 +45,11 @@ impl Opening {
         let (setting, summary) = (run.setting(), run.summary(monitor)?);
         let levels = numbers(&summary["weights"]["levels"]);
         within = within.or(levels.get(levels.len().saturating_sub(1) / 2).copied());
-        fix_questions(&mut line, &levels, summary["hour"].as_u64().or(board.as_ref().and_then(|it| it.time)));
+        fix_questions(
+            &mut line,
+            &levels,
+            summary["hour"].as_u64().or(board.as_ref().and_then(|it| it.time)),
+        );
         let sources = &setting.sources.places;
         let given = match line.model {
             Model::Blast => 0,
@@ -54,7 +59,11 @@ impl Opening {
             map: setting.map.clone(),
             sources: Pins::new(PlaceList::Sources, &sources[..given], &line),
             targets: Pins::new(PlaceList::Targets, &targets.places, &line),
-            classes: if let Options::Cost(job) = options { Classes::read(&job)? } else { Classes::default() },
+            classes: if let Options::Cost(job) = options {
+                Classes::read(&job)?
+            } else {
+                Classes::default()
+            },
             strokes: Vec::new(),
             board,
             line,
@@ -85,7 +94,8 @@ impl Opening {
         line.set("within", within);
         self.candidates.iter().for_each(|file| line.add("candidates", file));
         let summary = self.solver.solve(&line, monitor)?.run.summary(monitor)?;
-        let [row, col] = ["row", "col"].map(|key| Some(summary["sites"][0][key].as_u64()? as usize));
+        let [row, col] =
+            ["row", "col"].map(|key| Some(summary["sites"][0][key].as_u64()? as usize));
         let why = || format!("no new site would bring any more of the weights within {within}");
         row.zip(col).ok_or_else(|| Error::input(why()))
     }

@@ -109,7 +109,8 @@ impl Pins {
 
     /// Whether any edit has touched the list.
     pub fn differs_from(&self, first: &Self) -> bool {
-        let cells = |pins: &Self| Vec::from_iter(pins.pins.iter().map(|it| Some(it.as_ref()?.cell)));
+        let cells =
+            |pins: &Self| Vec::from_iter(pins.pins.iter().map(|it| Some(it.as_ref()?.cell)));
         cells(self) != cells(first)
     }
 

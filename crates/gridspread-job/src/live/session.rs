@@ -44,7 +44,8 @@ impl Session {
     /// Reads the job's files, and solves it.
     pub fn open(line: CommandLine, monitor: Monitor) -> Result<Self> {
         let opening = Opening::new(line, monitor)?;
-        let first_view = opening.solver.solve(&opening.first.line, monitor)?.run.view(VIEW, monitor)?;
+        let first_view =
+            opening.solver.solve(&opening.first.line, monitor)?.run.view(VIEW, monitor)?;
         let (history, waiting, actions) = Default::default();
         Ok(Self { opening, first_view, history, waiting, actions })
     }
@@ -117,7 +118,12 @@ impl Session {
     }
 
     /// Changes `history` only if the job can then be solved and shown.
-    fn attempt(&self, history: &mut History, actions: &[Action], monitor: Monitor) -> Result<Frame> {
+    fn attempt(
+        &self,
+        history: &mut History,
+        actions: &[Action],
+        monitor: Monitor,
+    ) -> Result<Frame> {
         let (opening, mut next) = (&self.opening, history.clone());
         actions.iter().for_each(|action| next.take(action.clone()));
         let mut draft = opening.draft(&mut next.done, monitor)?;
@@ -168,7 +174,9 @@ fn check_placed(edit: &Edit, draft: &mut Draft, solved: &Solved) -> Result<()> {
     match draft.pins(list)?.get(key) {
         Some(pin) if places.dropped().any(|note| *note.label.id == pin.id) => {
             let ((row, col), role) = (pin.cell, list.role());
-            Err(Error::input(format!("row {row}, column {col} is closed, so no {role} can be there")))
+            Err(Error::input(format!(
+                "row {row}, column {col} is closed, so no {role} can be there"
+            )))
         }
         _ => Ok(()),
     }
@@ -184,4 +192,39 @@ fn guarded<T>(
         stop::Stop::Cancelled => Error::Cancelled,
         stop::Stop::OutOfMemory(cause) => Error::memory("the edit", cause),
     })?
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn paint(col: i64, value: f64) -> Action {
+        Action::Edit { edit: Edit::Paint { cells: vec![(0, col)], value: Some(value) }, gesture: None }
+    }
+
+    fn end(session: &Session) -> Value {
+        let summary = session.download(Download::Summary).unwrap();
+        serde_json::from_slice::<Value>(&summary).unwrap()["end"].take()
+    }
+
+    #[test]
+    fn of_edits_that_come_together_only_the_bad_one_is_left_out() {
+        let session = Session::of_text(Model::Fire, "111").unwrap();
+        let mut actions = vec![paint(0, 10.0), paint(1, -1.0), paint(2, 100.0)];
+        let frame = session.catch_up(&mut lock(&session.history), &mut actions, || false).unwrap();
+        let refusals = frame.state["refusals"].as_array().unwrap();
+        assert!(matches!(&refusals[..], [only] if only.to_string().contains("negative")));
+        assert_eq!((end(&session), actions.len()), (json!(111.0), 0));
+    }
+
+    #[test]
+    fn a_cancelled_edit_is_kept_for_the_next_solve() {
+        let session = Session::of_text(Model::Fire, "111").unwrap();
+        let mut actions = vec![paint(0, 10.0)];
+        let cancelled = session.catch_up(&mut lock(&session.history), &mut actions, || true);
+        assert!(matches!(cancelled, Err(Error::Cancelled)));
+        assert_eq!((end(&session), actions.len()), (json!(3.0), 1));
+    }
 }

@@ -26,7 +26,8 @@ impl Solver {
                 None => lock(&kept).entry(name).or_insert_with(|| Input::kept(word)).clone(),
             }
         };
-        let parsed = Input::finding(find, || line.model.parser().try_get_matches_from(line.words()));
+        let parsed =
+            Input::finding(find, || line.model.parser().try_get_matches_from(line.words()));
         parsed.and_then(|matches| Options::of(line.model, &matches)).map_err(|error| {
             // The advice below the cause is for someone at a terminal.
             let whole = error.to_string();
