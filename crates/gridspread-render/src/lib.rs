@@ -5,6 +5,7 @@
 //! range), takes a `SampledGrid` (one cell for each block that it has room for) and colours that.
 
 pub mod colours;
+pub mod live;
 
 mod animation;
 mod clock;

@@ -201,7 +201,10 @@ mod tests {
     use super::*;
 
     fn paint(col: i64, value: f64) -> Action {
-        Action::Edit { edit: Edit::Paint { cells: vec![(0, col)], value: Some(value) }, gesture: None }
+        Action::Edit {
+            edit: Edit::Paint { cells: vec![(0, col)], value: Some(value) },
+            gesture: None,
+        }
     }
 
     fn end(session: &Session) -> Value {
