@@ -1,8 +1,5 @@
 // Ties the viewer, the tools and the server to one job.
 
-/** How many pixels from a place or a line a press may be, and still take it. */
-const GRASP = { mouse: 12, touch: 22 };
-
 class Editor {
   /**
    * @param {Run} first The job before any edit.
@@ -22,9 +19,10 @@ class Editor {
     /** Tells one gesture's steps from another's, also after a reload. */
     this.gestureNumber = Date.now();
     this.hasStepped = false;
-    this.grasp = GRASP.mouse;
-    this.hint = Object.assign(element("p"), { id: "hint", role: "status" });
-    this.view.map.canvas.after(this.hint);
+    /** How many pixels from a place or a line the latest press may be, and still take it. */
+    this.grasp = MOUSE.reach;
+    this.advice = Object.assign(element("p"), { id: "advice", role: "status" });
+    byId("frame", HTMLElement).append(this.advice);
     this.view.layers.push((context) => this.draw(context));
 
     const kit = KITS[state.model](this);
@@ -37,18 +35,18 @@ class Editor {
 
   /** @param {Kit} kit */
   fillToolbar({ tools, buttons = [] }) {
-    const [undo, redo] = [liveButton("Undo", () => this.link.send("undo")), liveButton("Redo", () => this.link.send("redo"))];
+    const [undo, redo] = [button("Undo", () => this.link.send("undo")), button("Redo", () => this.link.send("redo"))];
     this.watch(({ done, undone }) => ([undo.disabled, redo.disabled] = [done === 0, undone === 0]));
-    const choices = tools.map((tool) => ({ tool, button: liveButton(tool.name, () => choose(tool)) }));
+    const choices = tools.map((tool) => ({ tool, control: button(tool.name, () => choose(tool)) }));
     /** @param {LiveTool} chosen */
     const choose = (chosen) => {
-      for (const { tool, button } of choices) {
-        button.setAttribute("aria-pressed", String(tool === chosen));
+      for (const { tool, control } of choices) {
+        control.setAttribute("aria-pressed", String(tool === chosen));
         for (const option of tool.options ?? []) option.hidden = tool !== chosen;
       }
       this.take(chosen);
     };
-    const controls = choices.flatMap(({ tool, button }) => [button, ...(tool.options ?? [])]);
+    const controls = choices.flatMap(({ tool, control }) => [control, ...(tool.options ?? [])]);
     byId("toolbar", HTMLElement).append(...controls, ...buttons, undo, redo);
     choose(tools[0]);
   }
@@ -59,21 +57,19 @@ class Editor {
     const end = (act) => {
       if (this.gesture) act(this.gesture);
       this.gesture = null;
-      this.view.update();
+      pinMap(false);
     };
     this.say(hint);
     this.view.tool = {
       down: (spot, event) => {
-        this.grasp = event instanceof PointerEvent && event.pointerType === "touch" ? GRASP.touch : GRASP.mouse;
+        this.grasp = event instanceof PointerEvent && event.pointerType === "touch" ? FINGER.reach : MOUSE.reach;
         this.gestureNumber++;
         this.hasStepped = false;
         this.gesture = begin(this, spot);
+        pinMap(this.gesture !== null);
         return this.gesture !== null;
       },
-      move: (spot) => {
-        this.gesture?.move?.(spot);
-        this.view.update();
-      },
+      move: (spot) => this.gesture?.move?.(spot),
       up: (spot) => end((gesture) => gesture.up(spot)),
       // A pinch began as this gesture, by chance.
       cancel: () => end(() => this.hasStepped && this.link.send({ cancel: { gesture: this.gestureNumber } })),
@@ -133,12 +129,12 @@ class Editor {
 
   /** @param {string} text */
   say(text) {
-    Object.assign(this.hint, { textContent: text, className: "" });
+    Object.assign(this.advice, { textContent: text, className: "" });
   }
 
   /** @param {string} message */
   complain(message) {
-    Object.assign(this.hint, { textContent: `Not done: ${message.replaceAll("`", "")}`, className: "refusal" });
+    Object.assign(this.advice, { textContent: `Not done: ${message.replaceAll("`", "")}`, className: "refusal" });
   }
 
   /** @param {CanvasRenderingContext2D} context */
@@ -151,21 +147,21 @@ class Editor {
     context.restore();
   }
 
-  /** @param {Spot} spot */
+  /** @param {Cell} spot */
   isOnMap(spot) {
     return isSameCell(this.nearestCell(spot), cellUnder(spot));
   }
 
   /**
-   * @param {Spot} spot
-   * @returns {Spot}
+   * @param {Cell} spot
+   * @returns {Cell}
    */
   nearestCell(spot) {
     const [row, col] = cellUnder(spot).map((at, axis) => Math.max(0, Math.min(this.state.shape[axis] - 1, at)));
     return [row, col];
   }
 
-  /** @param {Spot} cell */
+  /** @param {Cell} cell */
   pixelsOf(cell) {
     return this.view.map.cellToPixels(middleOf(cell));
   }
@@ -174,21 +170,33 @@ class Editor {
    * The thing that has the pressed cell, or else the nearest within grasp.
    * @template T
    * @param {T[]} things
-   * @param {Spot} spot
-   * @param {(thing: T) => Spot[]} cellsOf
+   * @param {Cell} spot
+   * @param {(thing: T) => Cell[]} cellsOf
    */
   nearest(things, spot, cellsOf) {
-    const [x, y] = this.view.map.cellToPixels(spot);
+    const pressed = this.view.map.cellToPixels(spot);
     let [best, least] = [/** @type {T | null} */ (null), this.grasp];
     for (const thing of things) {
       for (const cell of cellsOf(thing)) {
-        const [across, down] = this.pixelsOf(cell);
-        const distance = isSameCell(cell, cellUnder(spot)) ? 0 : Math.hypot(across - x, down - y);
-        if (distance <= least) [best, least] = [thing, distance];
+        const away = isSameCell(cell, cellUnder(spot)) ? 0 : distance(this.pixelsOf(cell), pressed);
+        if (away <= least) [best, least] = [thing, away];
       }
     }
     return best;
   }
+}
+
+/**
+ * The text above the map grows and shrinks with each solve, which must not move the map under a drag.
+ * @param {boolean} isPinned
+ */
+function pinMap(isPinned) {
+  const frame = byId("frame", HTMLElement);
+  const box = frame.getBoundingClientRect();
+  for (const side of /** @type {const} */ (["left", "top", "width", "height"])) {
+    frame.style.setProperty(`--${side}`, `${box[side]}px`);
+  }
+  frame.classList.toggle("pinned", isPinned);
 }
 
 /** @param {boolean} hasStartPage */
@@ -199,6 +207,6 @@ function startEditor(hasStartPage) {
     ([first, now]) => new Editor(Run.fromBytes(first), ...readFrame(now)),
   );
   Object.assign(globalThis, { editor, viewer: editor.then(({ view }) => view) });
-  editor.catch((error) => (byId("title", HTMLElement).textContent = `This page could not be opened: ${error.message}`));
+  editor.catch((error) => fill("status", [`This page could not be opened: ${error.message}`]));
   if (hasStartPage) byId("extra", HTMLElement).append(Object.assign(element("a", "← All models"), { href: "../" }));
 }

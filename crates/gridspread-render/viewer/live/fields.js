@@ -2,16 +2,6 @@
 
 /**
  * @param {string} name
- * @param {() => void} act
- */
-function liveButton(name, act) {
-  const button = Object.assign(document.createElement("button"), { type: "button", textContent: name });
-  button.addEventListener("click", act);
-  return button;
-}
-
-/**
- * @param {string} name
  * @param {HTMLElement} control
  */
 function labelled(name, control) {
@@ -90,7 +80,7 @@ function fieldGroup(title, fields) {
  */
 function takeAway(editor) {
   /** @type {(label: string, name: string) => HTMLElement} */
-  const download = (label, name) => liveButton(label, () => save(name).catch((error) => editor.complain(error.message)));
+  const download = (label, name) => button(label, () => save(name).catch((error) => editor.complain(error.message)));
   const command = Object.assign(element("code"), { id: "command", tabIndex: 0 });
   editor.watch((state) => (command.textContent = state.command));
   const copy = () => navigator.clipboard.writeText(editor.state.command).catch((error) => editor.complain(error.message));
@@ -101,7 +91,7 @@ function takeAway(editor) {
     download("Edits", "edits.zip"),
     element("p", "Unpack the edits where gridspread was started, and this command gives the same raster:"),
     command,
-    liveButton("Copy the command", copy),
+    button("Copy the command", copy),
   ]);
 }
 

@@ -18,7 +18,7 @@ const brush = (name, value) => ({ name, hint: "Tap or drag to paint cells", begi
 
 /**
  * @param {string} name
- * @param {PlaceList} list
+ * @param {ListName} list
  * @param {() => number | null} [capacity]
  * @returns {LiveTool}
  */
@@ -95,7 +95,7 @@ function costKit(editor) {
       { name: "Barrier", hint: "Drag to draw a barrier", begin: drawing() },
       eraseTool("Tap a source, a target, or a line that you drew"),
     ],
-    buttons: [liveButton("Best site", () => editor.edit({ kind: "best_site", within: numberIn(reach) ?? 0, capacity: capacity() }))],
+    buttons: [button("Best site", () => editor.edit({ kind: "best_site", within: numberIn(reach) ?? 0, capacity: capacity() }))],
     settings: [
       fieldGroup("Rules", [neighboursField(editor, ["8", "4", "16"]), ...(within === null ? [] : [labelled("Best site reaches", reach)])]),
       fieldGroup(`Land: ${quantity}`, classFields(editor, false)),
@@ -189,7 +189,7 @@ function blastKit(editor) {
   const [fuse, reach] = [numberBox("", "usual"), numberBox("", "usual")];
   const bomb = tapping((cell) => ({ kind: "bomb", cell, fuse: numberIn(fuse), reach: numberIn(reach) }));
   const games = choiceBox(["classic", "pommerman", "hypersonic", "bomberman-rl"].map((name) => [name, name]));
-  const dismiss = liveButton("No walker", () => editor.edit({ kind: "set", flag: "escape", value: null }));
+  const dismiss = button("No walker", () => editor.edit({ kind: "set", flag: "escape", value: null }));
   return {
     tools: [
       moveTool("Choose a tool to change the board"),

@@ -1,9 +1,8 @@
 // The line to the server, which holds the edits and solves after each.
 
-/** @typedef {[number, number]} Spot (row, column): whole for a cell, and fractional for a pointer. */
-/** @typedef {"sources" | "targets"} PlaceList */
-/** @typedef {{list: PlaceList, key: number, cell: Spot}} Handle A place that can be moved. */
-/** @typedef {{key: number, cells: Spot[], is_road: boolean}} Stroke */
+/** @typedef {"sources" | "targets"} ListName */
+/** @typedef {{list: ListName, key: number, cell: Cell}} Handle A place that can be moved. */
+/** @typedef {{key: number, cells: Cell[], is_road: boolean}} Stroke */
 /** @typedef {{key: number, is_road: boolean, class: string, label: string | null, value: number | null}} ClassRow */
 /** @typedef {{kind: string} & Record<string, unknown>} Edit `edit.rs` lists the kinds. */
 /** @typedef {"undo" | "redo" | {edit: {edit: Edit, gesture?: number}} | {cancel: {gesture: number}}} Action */
@@ -12,8 +11,8 @@
  * The job as it stands.
  * @typedef {object} State
  * @property {"fire" | "cost" | "wildfire" | "blast" | "culture"} model
- * @property {Spot} shape The rows and columns of the first grid.
- * @property {Spot} corner Where the grid's top left lies on the first grid. Only a dish grows.
+ * @property {Cell} shape The rows and columns of the first grid.
+ * @property {Cell} corner Where the grid's top left lies on the first grid. Only a dish grows.
  * @property {Record<string, string | undefined>} flags
  * @property {{metres_per_second: number, from: number}} wind
  * @property {Handle[]} places

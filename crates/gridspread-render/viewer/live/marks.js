@@ -2,7 +2,7 @@
 
 const MARK_COLOURS = { barrier: "#d11f3c", road: "#ffffff", edge: "#1c1c24", handle: "#ffffff" };
 
-/** @type {(cell: Spot) => Spot} */
+/** @type {(cell: Cell) => Cell} */
 const middleOf = ([row, col]) => [row + 0.5, col + 0.5];
 
 /**
@@ -23,8 +23,8 @@ function drawEdged(context, points, colour, width) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {MapView} map
- * @param {{cells: Spot[], is_road: boolean}} stroke
+ * @param {Camera} map
+ * @param {{cells: Cell[], is_road: boolean}} stroke
  */
 function drawStroke(context, map, { cells, is_road }) {
   const points = cells.map((cell) => map.cellToPixels(middleOf(cell)));
@@ -42,8 +42,8 @@ function drawHandle(context, [x, y]) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {MapView} map
- * @param {Spot[]} cells
+ * @param {Camera} map
+ * @param {Cell[]} cells
  */
 function drawCells(context, map, cells) {
   context.fillStyle = "#1c1c2466";

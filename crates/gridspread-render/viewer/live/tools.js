@@ -2,23 +2,23 @@
 
 /**
  * @typedef {object} Gesture
- * @property {(spot: Spot) => void} [move]
- * @property {(spot: Spot) => void} up
+ * @property {(spot: Cell) => void} [move]
+ * @property {(spot: Cell) => void} up
  * @property {(context: CanvasRenderingContext2D) => void} [draw]
  */
-/** @typedef {(editor: Editor, spot: Spot) => Gesture | null} Begin */
+/** @typedef {(editor: Editor, spot: Cell) => Gesture | null} Begin */
 
 /** The cells of one stroke, so that it fits in a request. */
 const MOST_PAINTED = 30_000;
 
-/** @type {(spot: Spot) => Spot} */
+/** @type {(spot: Cell) => Cell} */
 const cellUnder = ([row, col]) => [Math.floor(row), Math.floor(col)];
-/** @type {(one: Spot, other: Spot) => boolean} */
+/** @type {(one: Cell, other: Cell) => boolean} */
 const isSameCell = (one, other) => one[0] === other[0] && one[1] === other[1];
 
 /**
  * Makes one edit where the press ends.
- * @param {(cell: Spot) => Edit} editAt
+ * @param {(cell: Cell) => Edit} editAt
  * @returns {Begin}
  */
 function tapping(editAt) {
@@ -28,14 +28,14 @@ function tapping(editAt) {
 /**
  * Drags something from cell to cell, and solves on the way.
  * @param {Editor} editor
- * @param {Spot} from Its cell.
- * @param {Spot} grip Where it was taken hold of.
- * @param {(cell: Spot) => Edit} editAt
+ * @param {Cell} from Its cell.
+ * @param {Cell} grip Where it was taken hold of.
+ * @param {(cell: Cell) => Edit} editAt
  * @returns {Gesture}
  */
 function dragging(editor, from, grip, editAt) {
   let cell = from;
-  /** @param {Spot} spot */
+  /** @param {Cell} spot */
   const move = ([row, col]) => {
     const next = editor.nearestCell(middleOf([from[0] + row - grip[0], from[1] + col - grip[1]]));
     if (!isSameCell(next, cell)) editor.step(editAt((cell = next)));
@@ -58,7 +58,7 @@ function moving(editor, spot) {
   return dragging(editor, place.cell, spot, (cell) => ({ kind: "move_place", list, key, cell }));
 }
 
-/** @type {(cell: Spot) => Edit} */
+/** @type {(cell: Cell) => Edit} */
 const walkerAt = (cell) => ({ kind: "set", flag: "escape", value: cell.join() });
 
 /**
@@ -76,15 +76,15 @@ function erasing(editor, spot) {
 
 /**
  * The cells after `from` up to `to`. Each shares a side with the one before, so a wall has no gap.
- * @param {Spot} from
- * @param {Spot} to
+ * @param {Cell} from
+ * @param {Cell} to
  */
 function cellsBetween(from, to) {
   const [down, across] = [to[0] - from[0], to[1] - from[1]];
   const steps = Math.abs(down) + Math.abs(across);
   return Array.from({ length: steps }, (_, step) => {
     const rows = Math.round(((step + 1) * Math.abs(down)) / steps);
-    return /** @type {Spot} */ ([from[0] + Math.sign(down) * rows, from[1] + Math.sign(across) * (step + 1 - rows)]);
+    return /** @type {Cell} */ ([from[0] + Math.sign(down) * rows, from[1] + Math.sign(across) * (step + 1 - rows)]);
   });
 }
 
@@ -97,7 +97,7 @@ function drawing(road) {
   return (editor, spot) => {
     const cells = [editor.nearestCell(spot)];
     const step = () => editor.step({ kind: "draw", cells: [...cells], road: road?.() });
-    /** @param {Spot} next */
+    /** @param {Cell} next */
     const move = (next) => {
       if (isSameCell(editor.nearestCell(next), cells[cells.length - 1])) return;
       cells.push(editor.nearestCell(next));
@@ -128,7 +128,7 @@ function painting(value) {
     const cells = [cellUnder(spot)];
     const step = () =>
       editor.step({ kind: "paint", cells: cells.map(([row, col]) => [row + corner[0], col + corner[1]]), value: value() });
-    /** @param {Spot} next */
+    /** @param {Cell} next */
     const move = (next) => {
       const [last, cell] = [cells[cells.length - 1], cellUnder(next)];
       const length = Math.abs(cell[0] - last[0]) + Math.abs(cell[1] - last[1]);
@@ -156,7 +156,7 @@ function blowing(windFrom) {
   return (editor, spot) => {
     const tail = editor.view.map.cellToPixels(spot);
     let [tip, bearing] = [tail, -1];
-    /** @param {Spot} next */
+    /** @param {Cell} next */
     const move = (next) => {
       tip = editor.view.map.cellToPixels(next);
       const [east, north] = [tail[0] - tip[0], tip[1] - tail[1]];
