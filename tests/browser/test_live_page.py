@@ -32,7 +32,9 @@ class Editor(Page):
             return it.state;""")
 
     def control(self, name):
-        return self.driver.find_element(By.XPATH, f"//button[.='{name}'] | //*[@aria-label='{name}']")
+        return self.driver.find_element(
+            By.XPATH, f"//button[.='{name}'] | //*[@aria-label='{name}']"
+        )
 
     def click(self, name):
         box = self.script(
@@ -202,7 +204,11 @@ def test_changes_are_shown_undone_redone_and_kept_over_a_reload(edit, chrome, sc
     same, later = page.colours()[0][0], page.colours()[0][2]
     assert page.colours()[1][0] == same and later[0] > later[2] + 50
     page.click("Undo")
-    assert (page.answer, page.colours(), page.texts("#answer .change")) == (first, first_colours, [])
+    assert (page.answer, page.colours(), page.texts("#answer .change")) == (
+        first,
+        first_colours,
+        [],
+    )
     ActionChains(chrome).key_down(Keys.CONTROL).send_keys("y").key_up(Keys.CONTROL).perform()
     page.settle()
     assert page.answer == edited
@@ -238,15 +244,22 @@ def test_the_start_page_opens_every_model_with_no_file(chrome, serve, repeat):
             form.find_element(By.TAG_NAME, "textarea").send_keys(Keys.CONTROL, "a", Keys.NULL, text)
         form.find_element(By.TAG_NAME, "button").click()
         WebDriverWait(chrome, 30, 0.02).until(
-            lambda _: chrome.execute_script("return window.editor || document.forms[arguments[0]]?.querySelector('output').value ? 1 : 0", model)
+            lambda _: chrome.execute_script(
+                "return window.editor || document.forms[arguments[0]]?.querySelector('output').value ? 1 : 0",
+                model,
+            )
         )
 
     resize(chrome, DESKTOP)
     for model in ["fire", "blast", "culture", "cost", "wildfire"]:
         submit(model)
         assert Page(chrome).answer and Page(chrome).text("warnings") == ""
-        assert repeat(server.ask(f"{model}/edits.zip")) == untimed(server.ask(f"{model}/summary.json"))
+        assert repeat(server.ask(f"{model}/edits.zip")) == untimed(
+            server.ask(f"{model}/summary.json")
+        )
     submit("blast", "EE\nE?")
-    assert chrome.find_element(By.CSS_SELECTOR, "#blast output").text.startswith("edits/board.txt:2:2: ")
+    assert chrome.find_element(By.CSS_SELECTOR, "#blast output").text.startswith(
+        "edits/board.txt:2:2: "
+    )
     submit("fire", '{"11", "21"}\n2\nReturns: {"..", "**" }')
     assert Page(chrome).time == "2"

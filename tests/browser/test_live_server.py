@@ -156,7 +156,14 @@ def random_edit(rng, state):
     [
         [*COST, "--roads", "cost/roads.geojson", "--dem", "cost/elevation.asc", "--toward"],
         [*COST[:6], "--from", "cost/districts.geojson", "--resolution", "400", "--snap", "3"],
-        [*COST[:6], "--from", "planning/clinics.csv", *COST[-2:], "--capacity=capacity", "--within=60"],
+        [
+            *COST[:6],
+            "--from",
+            "planning/clinics.csv",
+            *COST[-2:],
+            "--capacity=capacity",
+            "--within=60",
+        ],
         [*WILDFIRE, "--from", "wildfire/firebreak.geojson", "--snap", "9"],
         ["fire", "cost/landcover.asc", "--from", "cost/clinics.csv"],
         ["fire", "fire/pasted.txt"],
@@ -180,7 +187,9 @@ def test_the_exported_command_gives_the_same_bits(serve, repeat, tmp_path, job):
 
 def test_places_that_stay_put_give_what_they_gave(serve):
     """Moving one place rewrites them all, so moving a target must change no time."""
-    server = serve(*COST[:6], "--from", "cost/flood.geojson", "--from", "5,5@7", "--from", "9,9@1e6")
+    server = serve(
+        *COST[:6], "--from", "cost/flood.geojson", "--from", "5,5@7", "--from", "9,9@1e6"
+    )
     before = server.ask("result.tif")
     state = server.edit("move_place", list="sources", key=2, cell=[9, 10])
     assert "--from edits/sources.csv -o" in state["command"]
@@ -197,8 +206,8 @@ def test_the_inputs_are_read_once(serve, tmp_path):
 
 
 def test_odd_names_and_standard_input_survive_the_shell(serve, repeat, tmp_path):
-    name = "it's $(touch made) `x` \"é\".csv"
-    (tmp_path / name).write_text("name,row,col\n\"Ash, \"\"old\"\"\",0,0\nElm,1,1\n")
+    name = 'it\'s $(touch made) `x` "é".csv'
+    (tmp_path / name).write_text('name,row,col\n"Ash, ""old""",0,0\nElm,1,1\n')
     (tmp_path / "edits").mkdir()
     server = serve("cost", "-", "--to", name, "--from", name, stdin="1 2 3\n4 5 6\n")
     server.edit("move_place", list="targets", key=1, cell=[1, 2])
