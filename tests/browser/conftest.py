@@ -52,7 +52,9 @@ class Folder:
     def run(self, *args):
         command = (self.binary, *map(str, args))
         if command not in self.done:
-            done = subprocess.run(command, cwd=self.path, capture_output=True, text=True, timeout=120)
+            done = subprocess.run(
+                command, cwd=self.path, capture_output=True, text=True, timeout=120
+            )
             assert done.returncode == 0, done.stderr
             self.done[command] = done
         return self.done[command]

@@ -1,7 +1,9 @@
 """A page in a browser, as a user sees and handles it."""
 
+import json
 from dataclasses import dataclass
 
+import pytest
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
@@ -21,6 +23,8 @@ class Screen:
 
 DESKTOP = Screen(1366, 625)
 PHONE = Screen(390, 720, "touch")
+desktop_only = pytest.mark.parametrize("screen", [DESKTOP], ids=["desktop"])
+phone_only = pytest.mark.parametrize("screen", [PHONE], ids=["phone"])
 
 
 def resize(driver, screen):
@@ -44,9 +48,11 @@ class Page:
 
     def script(self, expression, *args):
         """Evaluates an expression once the page is up to date. `it` is the viewer."""
-        # Only the page's own scope has its constants, and Firefox runs a driver's script in another.
-        return self.driver.execute_script(
-            f"const it = await window.eval('viewer'); await it.frame; return {expression};", *args
+        body = (
+            f"const it = await window.viewer; await it.frame; return JSON.stringify({expression})"
+        )
+        return json.loads(
+            self.driver.execute_script(f"return (async () => {{ {body} }})()", *args) or "null"
         )
 
     def __getitem__(self, name):
@@ -68,7 +74,7 @@ class Page:
         return [row.split("\t") for row in self.texts(f"[data-kind='{kind}'] tbody tr")]
 
     def box(self, name):
-        return self.script("document.getElementById(arguments[0]).getBoundingClientRect().toJSON()", name)
+        return self.script("document.getElementById(arguments[0]).getBoundingClientRect()", name)
 
     @property
     def time(self):
@@ -85,7 +91,9 @@ class Page:
     @property
     def labels(self):
         """The text and the box of each label on the map."""
-        return self.script("it.painter.overlay.labels.written.map(({text, box}) => ({text, ...box}))")
+        return self.script(
+            "it.painter.overlay.labels.written.map(({text, box}) => ({text, ...box}))"
+        )
 
     @property
     def route(self):
@@ -142,7 +150,9 @@ class Page:
 
     def push(self, selector):
         """Taps or clicks a control."""
-        self.script("document.querySelector(arguments[0]).scrollIntoView({block: 'nearest'})", selector)
+        self.script(
+            "document.querySelector(arguments[0]).scrollIntoView({block: 'nearest'})", selector
+        )
         self.driver.find_element(By.CSS_SELECTOR, selector).click()
 
     def move_mouse(self, x, y):

@@ -1,21 +1,16 @@
 // Lines along the sides of blocks, between those reached by a level and those reached after it.
 
-/** @typedef {{level: number, text: string, path: Path2D, points: Point[]}} Isochrone */
+/** @typedef {{level: number, path: Path2D, points: Point[]}} Isochrone */
 
 /**
  * The line of each level, rising. A side that several levels share belongs to the first.
  * @param {Run} run
  */
 function isochrones(run) {
-  const { cols, words } = run.facts;
+  const { cols } = run.facts;
   const levels = run.facts.levels.toSorted((one, other) => one - other);
   /** @type {Isochrone[]} */
-  const lines = levels.map((level) => ({
-    level,
-    text: amount(formatted(level), words.unit),
-    path: new Path2D(),
-    points: [],
-  }));
+  const lines = levels.map((level) => ({ level, path: new Path2D(), points: [] }));
   if (levels.length === 0) return lines;
   const bands = new Int32Array(run.blocks).fill(-1);
   /** @type {(block: number, other: number, across: number, down: number) => void} */
@@ -48,7 +43,7 @@ function drawIsochrones(context, map, lines) {
   const all = new Path2D();
   const toPixels = new DOMMatrix([map.side[0], 0, 0, map.side[1], ...map.toPixels([0, 0])]);
   for (const { path } of lines) all.addPath(path, toPixels);
-  Object.assign(context, { strokeStyle: "rgb(255 255 255 / 80%)", lineWidth: 3, lineCap: "square" }).stroke(all);
+  Object.assign(context, { strokeStyle: "rgb(255 255 255 / 55%)", lineWidth: 3, lineCap: "square" }).stroke(all);
   Object.assign(context, { strokeStyle: INK, lineWidth: 1 }).stroke(all);
   context.lineCap = "butt";
 }
@@ -59,10 +54,10 @@ function drawIsochrones(context, map, lines) {
  * @param {Camera} map
  * @param {Isochrone} line
  */
-function labelIsochrone(labels, map, { text, points }) {
+function labelIsochrone(labels, map, { level, points }) {
   const every = Math.ceil(points.length / 2000);
   const pixels = points.filter((_, index) => index % every === 0).map((point) => map.toPixels(point));
   const [x, y] = map.middle;
   pixels.sort((one, other) => Math.hypot(one[0] - x, one[1] - y) - Math.hypot(other[0] - x, other[1] - y));
-  labels.writeOn(text, pixels);
+  labels.writeOn(amount(formatted(level), map.size[0] > 600 ? map.run.facts.words.unit : ""), pixels);
 }

@@ -19,6 +19,7 @@ class Overlay {
     /** @type {{place: Place, pixels: Point}[]} The places in view that are not pieces. */
     this.shown = [];
     this.radius = 0;
+    this.scale = scaleOf(map);
     /** @type {unknown[]} All that the last drawing depended on. */
     this.drawn = [];
   }
@@ -42,7 +43,8 @@ class Overlay {
     drawIsochrones(context, map, lines);
     this.drawLines(context, places, trace, chosen);
     this.drawMarkers(context);
-    drawScale(context, map, this.labels);
+    this.scale = scaleOf(map);
+    if (this.scale) drawScale(this.labels, map, this.scale);
     this.name(this.shown.filter(({ place }) => place === chosen));
     for (const line of lines) labelIsochrone(this.labels, map, line);
     this.name(this.shown.filter(({ place }) => place !== chosen));

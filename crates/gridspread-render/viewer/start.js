@@ -1,7 +1,7 @@
 // Opens the data that the page holds. It follows the scripts, so they wait for the whole file.
 
-/** The viewer, once the data is unpacked. */
-const viewer = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve))
+/** The viewer, once the data is unpacked. As a `var`, it is a property of the window for tests. */
+var viewer = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve))
   .then(() => readPacked(byId("data", HTMLScriptElement).text))
   .then((data) => new Viewer(new Run(data)));
 
