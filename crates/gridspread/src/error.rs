@@ -47,6 +47,10 @@ pub enum SolveError {
     Cancelled(#[from] Cancelled),
     #[error("{why}")]
     Slopes { why: &'static str },
+    #[error("routes at any angle cannot go with {with}")]
+    AnyAngle { with: &'static str },
+    #[error("in single precision, a step beside cell {cell:?} is lost in rounding against {time}")]
+    StepLost { cell: Cell, time: f64 },
 }
 
 fn list(numbers: &[f64]) -> String {

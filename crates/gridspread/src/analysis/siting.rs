@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::holding_at;
-use crate::cost::{Cost, Router};
+use crate::cost::{Cost, Precision, Router};
 use crate::threads::{self, lock};
 use crate::{ArrivalField, Cell, Grid, Monitor, SolveError, Source};
 
@@ -76,7 +76,7 @@ impl<'a> Siting<'a> {
     ) -> Result<Self, SolveError> {
         let mut left = weights;
         if !cost.starts().is_empty() {
-            let solved = cost.view().solve_with(monitor)?;
+            let solved = cost.view().precision(Precision::Double).solve_with(monitor)?;
             let costs = solved.stored_arrivals().expect("costs are reals");
             let cells = left.as_mut_slice().iter_mut().zip(costs);
             cells.filter(|(_, cost)| cost.is_finite()).for_each(|(weight, _)| *weight = 0.0);

@@ -1,7 +1,7 @@
 //! What evacuation needs of a cost model: a solve above floors, and its steps one at a time.
 
-use super::rule::with_rule;
-use super::{Cost, Route};
+use super::Cost;
+use super::rule::with_steps;
 use crate::engine::{self, CellReader, Move, One, ReaderStencil, Rule};
 use crate::{Cell, Grid, Monitor, SolveError, Source};
 
@@ -13,12 +13,14 @@ impl Cost<'_> {
         floors: &dyn CellReader<f64>,
         monitor: Monitor,
     ) -> Result<Grid<f64>, SolveError> {
-        let Self { surface, stepping, plan } = self;
+        let Self { surface, stepping, plan, .. } = self;
         self.check_steps()?;
+        if stepping.any_angle {
+            return Err(SolveError::AnyAngle { with: "an evacuation" });
+        }
         surface.input.check_shape("hazard", floors.shape())?;
         plan.check(surface)?;
-        let times =
-            with_rule!(stepping, rule => engine::solve_above(rule, surface, floors, plan, monitor));
+        let times = with_steps!(stepping, rule => engine::solve_above(rule, surface, floors, plan, monitor));
         Ok(Grid::new(surface.shape().0, surface.shape().1, times?)?)
     }
 
@@ -27,7 +29,10 @@ impl Cost<'_> {
         let Self { surface: reader, stepping, .. } = self;
         Move::ALL[..stepping.neighbours.count()].iter().filter_map(move |&by| {
             let stencil = ReaderStencil { reader, cell: self.beside(cell, by.reversed())? };
-            Some((stencil.cell, with_rule!(stepping, rule => rule.step(One, &stencil, by))))
+            Some((
+                stencil.cell,
+                with_steps!(stepping, rule => Rule::<f64>::step(rule, One, &stencil, by)),
+            ))
         })
     }
 
@@ -49,11 +54,6 @@ impl Cost<'_> {
         &self.plan.sources
     }
 
-    /// The route through these cells, which are listed from its end back.
-    pub(crate) fn route_back(&self, stops: Vec<Cell>, cost: f64) -> Route {
-        Route::from_end(&self.surface, stops, cost)
-    }
-
     /// The steps of the plain reference, as (from, to, cost).
     #[cfg(test)]
     pub(crate) fn plain_steps(&self) -> Vec<(Cell, Cell, f64)> {
@@ -61,7 +61,7 @@ impl Cost<'_> {
         for (from, _) in self.values().to_grid().indexed() {
             for &by in &Move::ALL[..self.stepping.neighbours.count()] {
                 steps.extend(
-                    self.beside(from, by).map(|to| (from, to, reference.step(from, by, to))),
+                    self.beside(from, by).map(|to| (from, to, reference.step::<f64>(from, by, to))),
                 );
             }
         }

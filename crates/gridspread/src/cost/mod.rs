@@ -17,14 +17,19 @@
 mod classes;
 mod cover;
 mod floored;
+#[cfg(test)]
+mod heap_reference;
 mod lengths;
 mod mode;
+mod precision;
 #[doc(hidden)]
 pub mod reference;
 mod route;
 mod router;
 mod rule;
 mod slope;
+mod solve;
+mod straighten;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -34,15 +39,16 @@ mod walk;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::engine::{self, CellReader, Field, Plan, Times};
+use crate::engine::{CellReader, Field, Part, Plan};
 use crate::{Cell, Grid, Monitor, Neighbours, SolveError, Source, Values};
 use classes::Classes;
 use cover::Cover;
 use lengths::Lengths;
 pub use mode::{Cycling, Mode};
+pub use precision::Precision;
 pub use route::Route;
 pub use router::Router;
-use rule::{Stepping, with_rule};
+use rule::Stepping;
 pub use surface::SpeedUnit;
 use surface::{Heights, Surface};
 pub use timeline::CostTimeline;
@@ -55,6 +61,7 @@ pub struct Cost<'a> {
     surface: Surface<'a>,
     stepping: Stepping,
     plan: Plan,
+    precision: Precision,
 }
 
 impl<'a> Cost<'a> {
@@ -62,7 +69,7 @@ impl<'a> Cost<'a> {
     pub fn new(costs: impl Into<Values<'a>>) -> Self {
         let surface = Surface::new(costs.into());
         let plan = Plan { is_signed: true, ..Plan::default() };
-        Self { surface, stepping: Stepping::default(), plan }
+        Self { surface, stepping: Stepping::default(), plan, precision: Precision::Double }
     }
 
     /// Minutes of walking over bare ground with these elevations, in metres.
@@ -183,6 +190,38 @@ impl<'a> Cost<'a> {
         self
     }
 
+    /// Whether routes may run at any angle, which removes the bias of eight directions. No cost is
+    /// above the eight-neighbour one. Slopes, other neighbourhoods and a ban on cutting corners cannot
+    /// go with it.
+    ///
+    /// ```
+    /// use gridspread::cost::Cost;
+    /// use gridspread::{ArrivalField, Grid};
+    ///
+    /// let costs = Cost::new(Grid::filled(31, 41, 1)).any_angle(true).sources([(0, 0)]).solve()?;
+    /// assert!((costs.arrival((30, 40)) - 50.0).abs() < 0.2);
+    /// assert_eq!(costs.route(&[(30, 40)]).unwrap().vertices, Some(vec![(0, 0), (30, 40)]));
+    /// # Ok::<(), gridspread::SolveError>(())
+    /// ```
+    pub fn any_angle(mut self, any_angle: bool) -> Self {
+        self.stepping.any_angle = any_angle;
+        self
+    }
+
+    /// Makes a solve at any angle give the bits of a raster `whole_cols` wide, which this grid is cut
+    /// from at `origin`. `points` says which sources are points of that raster. It promises no API.
+    #[doc(hidden)]
+    pub fn part_of(mut self, origin: Cell, whole_cols: usize, points: Arc<[bool]>) -> Self {
+        self.stepping.part = Some(Part { origin, whole_cols, points });
+        self
+    }
+
+    /// How many bits the times have: 64 by default.
+    pub fn precision(mut self, precision: Precision) -> Self {
+        self.precision = precision;
+        self
+    }
+
     /// The size of every cell. Speeds and walking take it as metres.
     pub fn cell_size(mut self, width: f64, height: f64) -> Self {
         self.surface.lengths = Lengths::uniform(width, height);
@@ -278,6 +317,7 @@ impl<'a> Cost<'a> {
             surface: self.surface.view(),
             stepping: self.stepping.clone(),
             plan: self.plan.clone(),
+            precision: self.precision,
         }
     }
 
@@ -328,7 +368,7 @@ impl<'a> Cost<'a> {
 
     fn check_steps(&self) -> Result<(), SolveError> {
         self.surface.check()?;
-        self.stepping.slopes.check(self.surface.has_heights())
+        self.stepping.check(self.surface.has_heights())
     }
 
     /// Finds the least cost of reaching each cell.
@@ -338,11 +378,9 @@ impl<'a> Cost<'a> {
 
     /// Like [`solve`](Self::solve), with progress reports and a way to cancel.
     pub fn solve_with(self, monitor: Monitor<'_>) -> Result<CostTimeline<'a>, SolveError> {
-        let Self { surface, stepping, plan } = &self;
         self.check_steps()?;
-        plan.check(surface)?;
-        let times = with_rule!(stepping, rule => engine::solve(rule, surface, plan, monitor))?;
-        Ok(CostTimeline::new(Field::new(surface.shape(), Times::Real(times)), self))
+        self.plan.check(&self.surface)?;
+        Ok(CostTimeline::new(Field::new(self.surface.shape(), self.times(monitor)?), self))
     }
 
     /// Checks the surface once, for many queries that each cost only the cells that they reach.

@@ -1,7 +1,7 @@
 //! Ways to travel, and how a slope changes the speed of each.
 
-use super::walk::{divide, exp};
-use crate::engine::Width;
+use super::walk::exp;
+use crate::engine::{One, Real, Width};
 
 /// A way to travel, which says what a slope s = Δz/L does to a cell's speed v on the flat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,13 +28,18 @@ pub enum Cycling {
 }
 
 /// The bits of a height that hold its cell's mode, so that the engine needs no further layer. They
-/// are zero in any height stored as an integer or as `f32`, and a picometre in an `f64`.
+/// are a picometre in an `f64`, and under a thousandth of a metre in an `f32` below 4 km.
 const MODE_BITS: u64 = 3;
 
 /// A height that carries a mode, given as its discriminant.
 #[inline(always)]
-pub(super) fn with_mode(height: f64, mode: u8) -> f64 {
-    f64::from_bits(height.to_bits() & !MODE_BITS | u64::from(mode))
+pub(super) fn with_mode<T: Real>(height: T, mode: u8) -> T {
+    T::with_bits(height.bits() & !MODE_BITS | u64::from(mode))
+}
+
+#[inline(always)]
+pub(super) fn mode_of<T: Real>(height: T) -> u8 {
+    (height.bits() & MODE_BITS) as u8
 }
 
 /// The time of each mode on one step, as a multiple of its time on the flat.
@@ -47,12 +52,12 @@ pub(super) struct Effort<P> {
 
 impl<P: Copy> Effort<P> {
     #[inline(never)]
-    pub fn on<W: Width<f64, Pack = P>>(w: W, slope: P, cycling: Cycling) -> Self {
+    pub fn on<T: Real, W: Width<T, Pack = P>>(w: W, slope: P, cycling: Cycling) -> Self {
         w.enable(
             #[inline(always)]
             || {
                 let felt = if cycling == Cycling::AccessMod { 0.01 } else { 1.0 };
-                let grade = w.zip(slope, w.splat(felt), |slope, felt| slope * felt);
+                let grade = w.zip(slope, w.number(felt), |slope, felt| slope * felt);
                 Self { walking: walking(w, slope), grade }
             },
         )
@@ -60,7 +65,7 @@ impl<P: Copy> Effort<P> {
 
     /// The minutes a metre in cells with this flat pace, whose modes are in their heights.
     #[inline(never)]
-    pub fn pace<W: Width<f64, Pack = P>>(self, w: W, flat: P, heights: P) -> P {
+    pub fn pace<T: Real, W: Width<T, Pack = P>>(self, w: W, flat: P, heights: P) -> P {
         w.enable(
             #[inline(always)]
             || pace(w, flat, heights, self),
@@ -69,29 +74,34 @@ impl<P: Copy> Effort<P> {
 }
 
 #[inline(always)]
-fn pace<W: Width<f64>>(w: W, flat: W::Pack, heights: W::Pack, effort: Effort<W::Pack>) -> W::Pack {
+fn pace<T: Real, W: Width<T>>(
+    w: W,
+    flat: W::Pack,
+    heights: W::Pack,
+    effort: Effort<W::Pack>,
+) -> W::Pack {
     let seen = std::cell::Cell::new(0);
     let modes = w.zip(heights, heights, |height, _| {
-        seen.set(seen.get() | height.to_bits());
-        f64::from((height.to_bits() & MODE_BITS) as u8)
+        seen.set(seen.get() | mode_of(height));
+        T::from_f64(mode_of(height).into())
     });
-    let reaches = |mode: Mode| w.splat(f64::from(mode as u8));
+    let reaches = |mode: Mode| w.number(f64::from(mode as u8));
     let pace = w.if_less(modes, reaches(Mode::Walking), flat, flat * effort.walking);
-    if seen.get() & Mode::Bicycling as u64 == 0 {
+    if seen.get() & Mode::Bicycling as u8 == 0 {
         return pace;
     }
-    let cycled = divide(w, flat, cycling(w, flat, effort.grade));
+    let cycled = w.divide(flat, cycling(w, flat, effort.grade));
     // A barrier has no speed to solve for.
-    let cycled = w.if_less(cycled, w.splat(f64::INFINITY), cycled, w.splat(f64::INFINITY));
+    let cycled = w.if_less(cycled, w.number(f64::INFINITY), cycled, w.number(f64::INFINITY));
     w.if_less(modes, reaches(Mode::Bicycling), pace, cycled)
 }
 
 #[inline(always)]
-fn walking<W: Width<f64>>(w: W, slope: W::Pack) -> W::Pack {
-    let off_best = w.zip(slope, w.splat(-0.05), |slope, best| (slope - best).abs());
+fn walking<T: Real, W: Width<T>>(w: W, slope: W::Pack) -> W::Pack {
+    let off_best = w.abs(slope - w.number(-0.05));
     // Dividing by the same formula makes the flat exactly 1.
-    let on_the_flat = w.splat(exp(crate::engine::One, 0.05 * 3.5));
-    divide(w, exp(w, off_best * w.splat(3.5)), on_the_flat)
+    let on_the_flat = w.splat(exp::<T, _>(One, T::from_f64(0.05) * T::from_f64(3.5)));
+    w.divide(exp(w, off_best * w.number(3.5)), on_the_flat)
 }
 
 /// A cyclist's speed u on a grade g, as a share x of the flat speed v.
@@ -99,21 +109,21 @@ fn walking<W: Width<f64>>(w: W, slope: W::Pack) -> W::Pack {
 /// The power is the same: u·(k·u² + W·(c + g)) = v·(k·v² + W·c), or x³ + a·x = b. That is convex,
 /// so Newton's method falls to the root from any start above it.
 #[inline(always)]
-fn cycling<W: Width<f64>>(w: W, minutes_a_metre: W::Pack, grade: W::Pack) -> W::Pack {
+fn cycling<T: Real, W: Width<T>>(w: W, minutes_a_metre: W::Pack, grade: W::Pack) -> W::Pack {
     const WEIGHT: f64 = 95.0 * 9.8;
     const ROLLING: f64 = 0.012;
     // Half the frontal area, times the density of air at 20 °C and 500 m: exp(−500/7000).
     const DRAG: f64 = 0.5 * 0.445 * (1.293 - 0.00426 * 20.0) * 0.931_062_779_704_022_7;
     const STEPS: usize = 6;
-    let (zero, one) = (w.splat(0.0), w.splat(1.0));
-    let scale = minutes_a_metre * minutes_a_metre * w.splat(3600.0 * WEIGHT / DRAG);
-    let (a, b) = (scale * (w.splat(ROLLING) + grade), one + scale * w.splat(ROLLING));
-    let uphill = w.if_less(b, a, divide(w, b, a), one);
-    let mut x = w.if_less(grade, zero, w.splat(2.0), uphill);
+    let (zero, one) = (w.number(0.0), w.number(1.0));
+    let scale = minutes_a_metre * minutes_a_metre * w.number(3600.0 * WEIGHT / DRAG);
+    let (a, b) = (scale * (w.number(ROLLING) + grade), one + scale * w.number(ROLLING));
+    let uphill = w.if_less(b, a, w.divide(b, a), one);
+    let mut x = w.if_less(grade, zero, w.number(2.0), uphill);
     for _ in 0..STEPS {
         let square = x * x;
         let excess = (square + a) * x - b;
-        x = w.if_less(zero, excess, x - divide(w, excess, square * w.splat(3.0) + a), x);
+        x = w.if_less(zero, excess, x - w.divide(excess, square * w.number(3.0) + a), x);
     }
     x
 }
@@ -121,11 +131,10 @@ fn cycling<W: Width<f64>>(w: W, minutes_a_metre: W::Pack, grade: W::Pack) -> W::
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::One;
 
     fn speed(mode: Mode, flat: f64, slope: f64) -> f64 {
-        let effort = Effort::on(One, slope, Cycling::Physics);
-        1.0 / (60.0 * effort.pace(One, 1.0 / (60.0 * flat), with_mode(7.0, mode as u8)))
+        let effort = Effort::on::<f64, _>(One, slope, Cycling::Physics);
+        1.0 / (60.0 * effort.pace::<f64, _>(One, 1.0 / (60.0 * flat), with_mode(7.0, mode as u8)))
     }
 
     fn cycling_by_bisection(flat: f64, slope: f64) -> f64 {

@@ -4,13 +4,13 @@ use super::Cost;
 use super::mode::{Effort, with_mode};
 use super::surface::Heights;
 use crate::engine::reference::Dijkstra;
-use crate::engine::{Move, One};
+use crate::engine::{Move, One, Real, Width};
 use crate::{Cell, Grid};
 
 /// A model written out in full, a number a cell.
 pub struct Reference<'a> {
-    model: &'a Cost<'a>,
-    costs: Grid<f64>,
+    pub(super) model: &'a Cost<'a>,
+    pub(super) costs: Grid<f64>,
     heights: Option<Grid<f64>>,
     modes: Option<Grid<u8>>,
 }
@@ -19,7 +19,7 @@ impl<'a> Reference<'a> {
     /// Converts every cell of a model that passes its checks.
     pub fn new(model: &'a Cost<'a>) -> Self {
         let surface = &model.surface;
-        let mut heights = model.elevation().map(|elevation| elevation.to_grid());
+        let heights = model.elevation().map(|elevation| elevation.to_grid());
         let cover = |cell| {
             let cover = surface.cover.as_ref().filter(|cover| cover.codes[cell] > 0)?;
             Some(cover.kinds[usize::from(cover.codes[cell])])
@@ -49,15 +49,12 @@ impl<'a> Reference<'a> {
             _ => 0,
         };
         let modes = surface.has_modes().then(|| Grid::from_fn(rows, cols, mode));
-        if modes.is_some() {
-            heights = heights.map(|heights| heights.map(|&height| with_mode(height, 0)));
-        }
         Self { model, costs, heights, modes }
     }
 
-    /// The least costs by the textbook algorithm.
+    /// The least costs by the textbook algorithm, in double precision and by steps alone.
     pub fn dijkstra(&self) -> Grid<f64> {
-        let Cost { surface, stepping, plan } = self.model;
+        let Cost { surface, stepping, plan, .. } = self.model;
         let seeds = plan.seeds().filter(|&(_, cell, _)| self.costs[cell].is_finite());
         let seeds: Vec<_> = seeds.map(|(_, cell, start)| (cell, start)).collect();
         let (shape, moves) = (self.costs.shape(), stepping.neighbours.count());
@@ -68,34 +65,43 @@ impl<'a> Reference<'a> {
         Grid::from_fn(shape.0, shape.1, |cell| within(time(cell)))
     }
 
-    pub(super) fn step(&self, from: Cell, by: Move, to: Cell) -> f64 {
+    pub(super) fn step<T: Real>(&self, from: Cell, by: Move, to: Cell) -> T {
         let Cost { surface, stepping, .. } = self.model;
         let beside = |by: Move| by.from(from, self.costs.shape(), surface.wraps);
         if self.costs[from].is_infinite() || self.costs[to].is_infinite() {
-            return f64::INFINITY;
+            return T::NEVER;
         }
-        let (slopes, length) = (&stepping.slopes, surface.step_length(from, by));
+        let (slopes, length) = (&stepping.slopes, T::from_f64(surface.step_length(from, by)));
         let (start, end) = if stepping.toward { (to, from) } else { (from, to) };
-        let rise = self.heights.as_ref().map_or(0.0, |heights| heights[end] - heights[start]);
+        let height = |cell| {
+            let height = T::from_f64(self.heights.as_ref().map_or(0.0, |heights| heights[cell]));
+            if self.modes.is_some() { with_mode(height, 0) } else { height }
+        };
+        let rise = height(end) - height(start);
         let pace = |cell| match &self.modes {
             Some(modes) => {
-                let effort = Effort::on(One, rise / length, slopes.cycling);
-                effort.pace(One, self.costs[cell], with_mode(0.0, modes[cell]))
+                let effort =
+                    Effort::on::<T, _>(One, Width::<T>::divide(One, rise, length), slopes.cycling);
+                effort.pace::<T, _>(
+                    One,
+                    T::from_f64(self.costs[cell]),
+                    with_mode(T::default(), modes[cell]),
+                )
             }
-            None => self.costs[cell],
+            None => T::from_f64(self.costs[cell]),
         };
-        let cost = |by| beside(by).map_or(f64::INFINITY, pace);
+        let cost = |by| beside(by).map_or(T::NEVER, pace);
         let ends = pace(from) + pace(to);
         let mean = match by.crossed() {
-            Some([near, far]) => (ends + (cost(near) + cost(far))) / 4.0,
-            None => ends / 2.0,
+            Some([near, far]) => (ends + (cost(near) + cost(far))) * T::from_f64(0.25),
+            None => ends * T::from_f64(0.5),
         };
-        let shut = by.flanks().into_iter().flatten().filter(|&by| cost(by).is_infinite()).count();
-        if mean.is_infinite() || !stepping.squeeze && shut == 2 || !stepping.corner_cut && shut > 0
-        {
-            return f64::INFINITY;
+        let shut = by.flanks().into_iter().flatten().filter(|&by| cost(by) == T::NEVER).count();
+        if mean == T::NEVER || !stepping.squeeze && shut == 2 || !stepping.corner_cut && shut > 0 {
+            return T::NEVER;
         }
-        let cost = mean * stepping.walk.map_or(length, |walk| walk.minutes(One, length, rise));
-        if slopes.has_limits() { slopes.limit(One, cost, length, rise) } else { cost }
+        let cost =
+            mean * stepping.walk.map_or(length, |walk| walk.minutes::<T, _>(One, length, rise));
+        if slopes.has_limits() { slopes.limit::<T, _>(One, cost, length, rise) } else { cost }
     }
 }

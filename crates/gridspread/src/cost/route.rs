@@ -1,7 +1,10 @@
 //! One least-cost route.
 
+use super::Cost;
+use super::straighten::straighten;
 use super::surface::Surface;
 use crate::Cell;
+use crate::engine::any_angle::straight;
 use crate::engine::{CellReader, Move};
 
 /// A least-cost route.
@@ -15,12 +18,24 @@ pub struct Route {
     pub cost: f64,
     /// The sum of its steps on the map, in the unit of the cell size.
     pub length: f64,
+    /// At any angle, the route is straight lines between the centres of these cells, and `cells` are
+    /// those that the lines cross.
+    pub vertices: Option<Vec<Cell>>,
+}
+
+impl Cost<'_> {
+    /// The route through a chain of parents, which is listed from its end back.
+    pub(crate) fn route_back(&self, mut stops: Vec<Cell>, cost: f64) -> Route {
+        stops.reverse();
+        match self.stepping.any_angle {
+            true => Route::of_lines(&self.surface, straighten(&self.surface, &stops), cost),
+            false => Route::of_steps(&self.surface, &stops, cost),
+        }
+    }
 }
 
 impl Route {
-    /// Builds a route from the cells that its steps land on, listed from the target back.
-    pub(super) fn from_end(surface: &Surface<'_>, mut stops: Vec<Cell>, cost: f64) -> Self {
-        stops.reverse();
+    fn of_steps(surface: &Surface<'_>, stops: &[Cell], cost: f64) -> Self {
         let go = |from, by: Move| by.from(from, surface.shape(), surface.wraps);
         let (mut cells, mut length) = (vec![stops[0]], 0.0);
         for pair in stops.windows(2) {
@@ -31,7 +46,24 @@ impl Route {
             cells.extend(by.crossed().and_then(|[near, _]| go(from, near)));
             cells.push(to);
         }
-        Self { cells, cost, length }
+        Self { cells, cost, length, vertices: None }
+    }
+
+    fn of_lines(surface: &Surface<'_>, vertices: Vec<Cell>, cost: f64) -> Self {
+        let (shape, wraps) = (surface.shape(), surface.wraps);
+        let (mut cells, mut length) = (vec![vertices[0]], 0.0);
+        for pair in vertices.windows(2) {
+            let (from, by) = (pair[0], Move::between(pair[0], pair[1], shape.1, wraps));
+            length += if by.touches() {
+                surface.step_length(from, by)
+            } else {
+                straight::length(surface, from.0, by)
+            };
+            cells.extend(
+                straight::crossed(by).skip(1).filter_map(|(at, _)| at.from(from, shape, wraps)),
+            );
+        }
+        Self { cells, cost, length, vertices: Some(vertices) }
     }
 }
 

@@ -1,12 +1,16 @@
 //! Many short queries on one surface.
 
+use rustc_hash::FxHashSet;
+
 use super::rule::with_rule;
 use super::{Cost, Route, route};
+use crate::engine::any_angle::straight;
 use crate::engine::{CellReader, Search};
 use crate::{Cell, Monitor, SolveError, Source};
 
 /// Answers queries between places on one [`Cost`] surface. A query stops once its targets are
-/// settled, or at the model's limit, and pays only for the cells that it reaches.
+/// settled, or at the model's limit, and pays only for the cells that it reaches. It works in double
+/// precision, whatever the model's.
 ///
 /// ```
 /// use gridspread::cost::Cost;
@@ -69,18 +73,25 @@ impl<'a> Router<'a> {
         targets: Option<&[&[Cell]]>,
         monitor: Monitor<'_>,
     ) -> Result<(), SolveError> {
-        let Cost { surface, stepping, plan } = &mut self.cost;
+        let Cost { surface, stepping, plan, .. } = &mut self.cost;
         plan.sources = vec![source.clone()];
         plan.check(surface)?;
         Ok(with_rule!(&*stepping, rule => self.search.run(rule, surface, plan, targets, monitor))?)
     }
 
     fn trace(&self, source: &Source, ends: Vec<Option<(Cell, f64)>>) -> Vec<Option<Route>> {
-        let Cost { surface, stepping, .. } = &self.cost;
-        let roots = source.cells().iter().copied().collect();
+        let Cost { surface, stepping, plan, .. } = &self.cost;
+        let mut roots: FxHashSet<Cell> = source.cells().iter().copied().collect();
+        let mut add_root =
+            |cell, time| roots.extend((self.search.time(cell) == time).then_some(cell));
+        with_rule!(stepping, rule => straight::around(rule, surface, plan, 0, &mut add_root));
         let route = |(end, cost)| {
-            let back = with_rule!(stepping, rule => self.search.trace(rule, surface, &roots, end));
-            Route::from_end(surface, back, cost)
+            let mut back =
+                with_rule!(stepping, rule => self.search.trace(rule, surface, &roots, end));
+            if let &[point] = source.cells() {
+                back.extend((back.last() != Some(&point)).then_some(point));
+            }
+            self.cost.route_back(back, cost)
         };
         ends.into_iter().map(|end| end.map(route)).collect()
     }

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::mode::Cycling;
-use super::walk::divide;
 use crate::SolveError;
-use crate::engine::Width;
+use crate::engine::{Real, Width};
 
 /// What a slope does to a step, besides a [`Walk`](super::Walk).
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,7 +42,7 @@ impl Slopes {
 
     /// A step's cost times its factor, or infinity if its slope is forbidden.
     #[inline(never)]
-    pub fn limit<W: Width<f64>>(
+    pub fn limit<T: Real, W: Width<T>>(
         &self,
         w: W,
         cost: W::Pack,
@@ -53,16 +52,16 @@ impl Slopes {
         w.enable(
             #[inline(always)]
             || {
-                let (never, rise) = (w.splat(f64::INFINITY), rise * w.splat(100.0));
+                let (never, rise) = (w.number(f64::INFINITY), rise * w.number(100.0));
                 let mut cost = cost;
                 if let Some(rows) = &self.factors {
-                    cost = w.zip(cost, divide(w, rise, length), |cost, percent| {
+                    cost = w.zip_f64(cost, w.divide(rise, length), |cost, percent| {
                         factor(rows, percent).map_or(f64::INFINITY, |factor| cost * factor)
                     });
                 }
                 let Some(steepest) = self.steepest else { return cost };
-                let climb = w.zip(rise, rise, |rise, _| rise.abs());
-                w.if_less(length * w.splat(steepest), climb, never, cost)
+                let climb = w.abs(rise);
+                w.if_less(length * w.number(steepest), climb, never, cost)
             },
         )
     }

@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
+use super::precision::Rounded;
 use super::rule::with_rule;
-use super::{Cost, Route, route};
+use super::{Cost, Precision, Route, route};
 use crate::engine::{CellReader, Field, Predecessors};
 use crate::{ArrivalField, Cell, Grid, Position, Spell, Timeline, Window};
 
@@ -32,19 +33,38 @@ impl<'a> CostTimeline<'a> {
         self.predecessors().labels()
     }
 
+    /// Every arrival time in reading order, without a copy, if the precision is single.
+    pub fn single_arrivals(&self) -> Option<&[f32]> {
+        self.field.as_singles()
+    }
+
     /// The route from the nearest source to the cheapest of the `target` cells, if any is reached.
     ///
     /// # Panics
     /// If a cell is off the grid.
     pub fn route(&self, target: &[Cell]) -> Option<Route> {
         let (end, cost) = route::cheapest(target, |cell| self.arrival(cell))?;
-        let back = std::iter::successors(Some(end), |&cell| self.parent(cell));
-        Some(Route::from_end(&self.cost.surface, back.collect(), cost))
+        // Another source may have overtaken the cell of this one's point.
+        let point = self.point_of(end);
+        let back = std::iter::successors(Some(end), |&cell| {
+            self.parent(cell).filter(|_| Some(cell) != point)
+        });
+        Some(self.cost.route_back(back.collect(), cost))
+    }
+
+    /// The cell of the source that reached this one, if routes run at any angle and that is a point.
+    fn point_of(&self, cell: Cell) -> Option<Cell> {
+        let index = (self.predecessors().label(cell) as usize).checked_sub(1)?;
+        let &[point] = self.cost.plan.sources.get(index)?.cells() else { return None };
+        self.cost.stepping.any_angle.then_some(point)
     }
 
     fn predecessors(&self) -> &Predecessors {
-        let Cost { surface, stepping, plan } = &self.cost;
-        with_rule!(stepping, rule => self.field.predecessors(rule, surface, plan))
+        let (Cost { surface, stepping, plan, precision }, field) = (&self.cost, &self.field);
+        with_rule!(stepping, rule => match precision {
+            Precision::Double => field.predecessors(rule, surface, plan),
+            Precision::Single => field.predecessors(rule, &Rounded(surface), plan),
+        })
     }
 }
 
@@ -62,7 +82,8 @@ impl ArrivalField for CostTimeline<'_> {
     }
 
     fn parent(&self, cell: Cell) -> Option<Cell> {
-        self.predecessors().parent(cell)
+        // A cell near a point may have started from a straight line.
+        self.predecessors().parent(cell).or_else(|| self.point_of(cell).filter(|&it| it != cell))
     }
 
     fn path(&self, target: Cell) -> Option<Vec<Cell>> {

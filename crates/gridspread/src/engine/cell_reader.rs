@@ -113,6 +113,25 @@ impl<T: Lane> Patch<'_, T> {
     }
 }
 
+impl Patch<'_, f32> {
+    /// Reads in 64 bits, a few rows at a time, and keeps each cell as `round` gives it.
+    #[inline(always)]
+    pub fn read_wider(
+        &mut self,
+        read: &dyn Fn(&mut Patch<'_, f64>),
+        round: impl Fn(f64) -> f32 + Copy,
+    ) {
+        const ROWS: usize = 9;
+        let (mut wide, (height, width), level) = ([0.0; ROWS * STRIDE], self.shape, self.level);
+        for (top, out) in (0..height).step_by(ROWS).zip(self.out.chunks_mut(ROWS * STRIDE)) {
+            let (first, shape) =
+                ((self.first.0 + top, self.first.1), (ROWS.min(height - top), width));
+            read(&mut Patch { first, shape, out: &mut wide, level });
+            Patch { first: (0, 0), shape, out, level }.merge(&wide, STRIDE, move |_, it| round(it));
+        }
+    }
+}
+
 impl Patch<'_, f64> {
     /// Reads `values`, with infinity for no-data and for anything below `least`.
     pub fn read(&mut self, values: &Values<'_>, least: f64) {

@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use super::lane::Stamp;
-use super::times::{rank, ranked};
-use super::{CellReader, Plan, Predecessors, Rule, Times};
+use super::times::{rank, ranked, with_stamps};
+use super::{CellReader, Plan, Predecessors, Real, Rule, Times};
 use crate::vector::{self, vectorised};
 use crate::{Cell, Position, Window};
 
@@ -29,8 +29,15 @@ impl Field {
 
     pub fn as_reals(&self) -> Option<&[f64]> {
         match &self.times {
-            Times::Whole(_) => None,
             Times::Real(times) => Some(times),
+            _ => None,
+        }
+    }
+
+    pub fn as_singles(&self) -> Option<&[f32]> {
+        match &self.times {
+            Times::Single(times) => Some(times),
+            _ => None,
         }
     }
 
@@ -42,10 +49,7 @@ impl Field {
         }
         assert!(row < self.shape.0 && col + out.len() <= self.shape.1, "cell off the grid");
         let start = row * self.shape.1 + col;
-        match &self.times {
-            Times::Whole(times) => copy(&times[start..], out),
-            Times::Real(times) => copy(&times[start..], out),
-        }
+        with_stamps!(&self.times, times => copy(&times[start..], out));
     }
 
     #[inline]
@@ -93,10 +97,10 @@ impl Field {
         times.iter().filter(|&&other| other <= time).count() as u128
     }
 
-    pub fn predecessors(
+    pub fn predecessors<T: Real>(
         &self,
-        rule: &impl Rule<f64>,
-        reader: &dyn CellReader<f64>,
+        rule: &impl Rule<T>,
+        reader: &dyn CellReader<T>,
         plan: &Plan,
     ) -> &Predecessors {
         self.predecessors.get_or_init(|| Predecessors::new(rule, reader, &self.times, plan))

@@ -4,7 +4,7 @@ use fearless_simd::{Level, Simd, SimdBase};
 
 use super::lane::{Stamp, earlier};
 use super::line::{compare, update};
-use super::tile_buffer::Plane;
+use super::tile_buffer::{Plane, at};
 use super::tiles::{Tile, Tiles};
 use super::{Lane, Move, TILE};
 use crate::Cell;
@@ -23,11 +23,14 @@ pub struct HaloExchange<'a, 'b, T: Lane> {
     pub base: T::Stored,
     /// The tiles that this visit improved, each with the earliest improvement.
     pub woken: Vec<(usize, f64)>,
+    /// The tiles whose times this visit relies on, each with the version that it read.
+    seen: Vec<(usize, u32)>,
 }
 
 impl<'a, 'b, T: Lane> HaloExchange<'a, 'b, T> {
     pub fn new(tiles: &'a Tiles<'b, T::Stored>, level: Level) -> Self {
-        Self { tiles, level, tile: 0, origin: (0, 0), base: Stamp::NEVER, woken: Vec::new() }
+        let (woken, seen) = (Vec::new(), Vec::new());
+        Self { tiles, level, tile: 0, origin: (0, 0), base: Stamp::NEVER, woken, seen }
     }
 
     /// Starts a visit, and gives the tile's first cell.
@@ -40,6 +43,9 @@ impl<'a, 'b, T: Lane> HaloExchange<'a, 'b, T> {
     pub fn load(&mut self, tile: &mut Tile<'_, T::Stored>, times: &mut Plane<T>) -> CellMask {
         let base = std::mem::replace(&mut tile.earliest, Stamp::NEVER);
         self.base = base;
+        self.seen.clear();
+        // Storing will count once.
+        self.seen.push((self.tile, tile.version.wrapping_add(1)));
         let (cols, stored) = (tile.cols, &*tile.times());
         if stored.len() == TILE * TILE {
             vectorised!(self.level, _simd => for (row, stored) in (0..).zip(stored.as_chunks::<TILE>().0) {
@@ -54,10 +60,41 @@ impl<'a, 'b, T: Lane> HaloExchange<'a, 'b, T> {
         std::mem::take(&mut tile.pending)
     }
 
+    /// Reads the times of the cells that share a side with the tile.
+    pub fn load_halo(&mut self, times: &mut Plane<T>) {
+        for line in [-1, TILE as isize] {
+            *times.line_mut(line) = self.neighbouring_line::<false>(line);
+            for (row, time) in (0..).zip(self.neighbouring_line::<true>(line)) {
+                times[at(row, line)] = time;
+            }
+        }
+    }
+
+    fn neighbouring_line<const COLUMN: bool>(&mut self, line: isize) -> [T; TILE] {
+        let Some(index) = self.tile_with::<COLUMN>(line) else { return [T::NEVER; TILE] };
+        let mut tile = self.tiles.lock(index);
+        self.seen.push((index, tile.version));
+        tile.line::<COLUMN>(line as usize % TILE).map(|time| T::narrow(time, self.base))
+    }
+
+    /// After a store, asks for another visit if another thread has lowered a time that this one read.
+    /// Otherwise two new times might never meet in one triangle.
+    pub fn repeat_if_overtaken(&mut self) {
+        if self.seen.iter().any(|&(tile, version)| self.tiles.lock(tile).version != version) {
+            let mut tile = self.tiles.lock(self.tile);
+            let rows = tile.times().len() / tile.cols;
+            let all = u32::MAX >> (TILE - tile.cols);
+            tile.pending[..rows].fill(all);
+            tile.earliest = earlier(self.base, tile.earliest);
+            self.woken.push((self.tile, self.base.to_time()));
+        }
+    }
+
     /// Writes back these rows. Another thread may have lowered some of their cells meanwhile.
     pub fn store(&mut self, times: &Plane<T>, rows: u32, seeds: &CellMask) {
         let mut tile = self.tiles.lock(self.tile);
         let (cols, base) = (tile.cols, self.base);
+        tile.version = tile.version.wrapping_add(1);
         let lower = move |stored, time: T| earlier(time.widen(base), stored);
         vectorised!(self.level, simd => for row in ones(rows) {
             let line = times.line(row as isize);
@@ -91,10 +128,15 @@ impl<'a, 'b, T: Lane> HaloExchange<'a, 'b, T> {
         Move { rows, cols }.from(self.origin, self.tiles.tiling.grid, false)
     }
 
+    /// The tile that holds a row of the halo, or with `COLUMN` a column.
+    fn tile_with<const COLUMN: bool>(&self, line: isize) -> Option<usize> {
+        let first = if COLUMN { self.locate(0, line) } else { self.locate(line, 0) };
+        first.map(|cell| self.tiles.tiling.tile_of(cell))
+    }
+
     /// Offers a row of the halo, or with `COLUMN` a column, to the tile that it lies in.
     pub fn deliver_line<const COLUMN: bool>(&mut self, line: isize, times: &[T; TILE]) {
-        let first = if COLUMN { self.locate(0, line) } else { self.locate(line, 0) };
-        let Some(tile) = first.map(|cell| self.tiles.tiling.tile_of(cell)) else { return };
+        let Some(tile) = self.tile_with::<COLUMN>(line) else { return };
         let (base, line) = (self.base, line as usize % TILE);
         let earliest = vectorised!(self.level, simd => {
             let mut offers = [Stamp::NEVER; TILE];

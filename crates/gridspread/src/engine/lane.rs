@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use fearless_simd::{Simd, SimdBase, SimdElement, f64x4, i16x8, i16x16, u32x8};
+use fearless_simd::{Simd, SimdBase, SimdElement, f32x8, f64x4, i16x8, i16x16, u32x8};
 
 use super::TILE;
 use super::line::compare;
@@ -22,28 +22,6 @@ pub trait Stamp:
 
     /// A bit for each lane in which `one` is earlier than `other`.
     fn earlier_lanes<S: Simd>(simd: S, one: &[Self; TILE], other: &[Self; TILE]) -> u32;
-}
-
-impl Stamp for f64 {
-    const NEVER: Self = f64::INFINITY;
-
-    fn from_time(time: f64) -> Self {
-        time
-    }
-
-    #[inline(always)]
-    fn to_time(self) -> f64 {
-        self
-    }
-
-    fn after(until: f64) -> Self {
-        until.next_up()
-    }
-
-    #[inline(always)]
-    fn earlier_lanes<S: Simd>(simd: S, one: &[Self; TILE], other: &[Self; TILE]) -> u32 {
-        compare(simd, one, other, f64x4::simd_lt)
-    }
 }
 
 impl Stamp for u32 {
@@ -69,7 +47,7 @@ impl Stamp for u32 {
 }
 
 /// A time or a step within one visit to a tile.
-pub trait Lane: SimdElement + Send + Sync + 'static {
+pub trait Lane: SimdElement + Into<f64> + Send + Sync + 'static {
     type Stored: Stamp;
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
     /// One row of the square block that is transposed in registers.
@@ -83,7 +61,9 @@ pub trait Lane: SimdElement + Send + Sync + 'static {
     const HORIZON: Option<Self>;
 
     /// Whether a line takes long enough to hide a fetch from memory behind it.
-    const LOOKS_AHEAD: bool = size_of::<Self>() == 8;
+    const LOOKS_AHEAD: bool = size_of::<Self>() >= 4;
+
+    fn from_f64(number: f64) -> Self;
 
     /// A stored time, on a visit whose earliest pending time is `base`.
     fn narrow(time: Self::Stored, base: Self::Stored) -> Self;
@@ -97,34 +77,92 @@ pub trait Lane: SimdElement + Send + Sync + 'static {
     fn slide_up<S: Simd>(before: Self::Vector<S>, vector: Self::Vector<S>) -> Self::Vector<S>;
 }
 
-impl Lane for f64 {
-    type Stored = f64;
-    type Vector<S: Simd> = f64x4<S>;
-    type BlockRow<S: Simd> = f64x4<S>;
+/// A lane that holds any time, and is stored as it is.
+pub trait Real: Lane<Stored = Self> {
+    /// The bits of the fraction, which are the lowest of [`Self::bits`].
+    const FRACTION_BITS: u32;
 
-    const NEVER: Self = f64::INFINITY;
-    const HORIZON: Option<Self> = None;
+    fn bits(self) -> u64;
 
-    #[inline(always)]
-    fn narrow(time: f64, _: f64) -> Self {
-        time
-    }
-
-    #[inline(always)]
-    fn widen(self, _: f64) -> f64 {
-        self
-    }
-
-    #[inline(always)]
-    fn taken_at(self, start: f64) -> f64 {
-        start + self
-    }
-
-    #[inline(always)]
-    fn slide_up<S: Simd>(before: f64x4<S>, vector: f64x4<S>) -> f64x4<S> {
-        before.slide::<3>(vector)
-    }
+    fn with_bits(bits: u64) -> Self;
 }
+
+macro_rules! real {
+    ($type:ident in $vector:ident, $last_lane:literal) => {
+        impl Real for $type {
+            const FRACTION_BITS: u32 = Self::MANTISSA_DIGITS - 1;
+
+            #[inline(always)]
+            fn bits(self) -> u64 {
+                self.to_bits().into()
+            }
+
+            #[inline(always)]
+            fn with_bits(bits: u64) -> Self {
+                Self::from_bits(bits as _)
+            }
+        }
+
+        impl Stamp for $type {
+            const NEVER: Self = Self::INFINITY;
+
+            fn from_time(time: f64) -> Self {
+                time as Self
+            }
+
+            #[inline(always)]
+            fn to_time(self) -> f64 {
+                self.into()
+            }
+
+            fn after(until: f64) -> Self {
+                let near = Self::from_time(until);
+                if near.to_time() > until { near } else { near.next_up() }
+            }
+
+            #[inline(always)]
+            fn earlier_lanes<S: Simd>(simd: S, one: &[Self; TILE], other: &[Self; TILE]) -> u32 {
+                compare(simd, one, other, $vector::simd_lt)
+            }
+        }
+
+        impl Lane for $type {
+            type Stored = Self;
+            type Vector<S: Simd> = $vector<S>;
+            type BlockRow<S: Simd> = $vector<S>;
+
+            const NEVER: Self = Self::INFINITY;
+            const HORIZON: Option<Self> = None;
+
+            #[inline(always)]
+            fn from_f64(number: f64) -> Self {
+                number as Self
+            }
+
+            #[inline(always)]
+            fn narrow(time: Self, _: Self) -> Self {
+                time
+            }
+
+            #[inline(always)]
+            fn widen(self, _: Self) -> Self {
+                self
+            }
+
+            #[inline(always)]
+            fn taken_at(self, start: Self) -> Self {
+                start + self
+            }
+
+            #[inline(always)]
+            fn slide_up<S: Simd>(before: $vector<S>, vector: $vector<S>) -> $vector<S> {
+                before.slide::<$last_lane>(vector)
+            }
+        }
+    };
+}
+real!(f64 in f64x4, 3);
+real!(f32 in f32x8, 7);
 
 /// Whole steps of at most 255, counted from the base: four times the cells in each vector.
 impl Lane for i16 {
@@ -134,6 +172,11 @@ impl Lane for i16 {
 
     const NEVER: Self = i16::MAX / 2;
     const HORIZON: Option<Self> = Some(Self::NEVER - u8::MAX as i16);
+
+    #[inline(always)]
+    fn from_f64(number: f64) -> Self {
+        number as Self
+    }
 
     /// A cell before the base reads as the base. That is too late, so it misleads no neighbour.
     #[inline(always)]

@@ -5,6 +5,7 @@
 //! neighbours. Rounded addition is monotone, so relaxing downward from infinity ends at the bits
 //! that Dijkstra's algorithm gives, in any order and on any number of threads.
 
+pub mod any_angle;
 mod cell_reader;
 mod field;
 mod floor;
@@ -22,6 +23,7 @@ mod rule;
 mod scheduler;
 mod search;
 mod sweep;
+mod tight_moves;
 mod tile_buffer;
 mod tiles;
 mod times;
@@ -30,15 +32,16 @@ mod width;
 mod worker;
 
 use crate::{Monitor, SolveError, memory};
+pub use any_angle::AnyAngle;
 pub use cell_reader::{CellReader, MaskedValues, Patch};
 pub use field::Field;
 use floor::{Floored, Floors};
-pub use lane::Lane;
+pub use lane::{Lane, Real};
 pub use lookahead::Lookahead;
 pub use moves::Move;
 pub use plan::Plan;
 pub use predecessors::Predecessors;
-pub use rule::{ReaderStencil, Rule, Stencil};
+pub use rule::{Part, ReaderStencil, Rule, Stencil};
 use scheduler::{Bounds, Scheduler};
 pub use search::Search;
 use tiles::{Tiles, Tiling};

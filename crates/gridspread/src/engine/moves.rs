@@ -76,6 +76,24 @@ impl Move {
         if self.kind() == 2 { Some([by(self.rows, 0), by(0, self.cols)]) } else { None }
     }
 
+    /// The two moves at right angles to a move along a row or a column.
+    #[inline(always)]
+    pub const fn sideways(self) -> [Self; 2] {
+        [self.transposed(), self.transposed().reversed()]
+    }
+
+    /// Whether it spans at most one row and one column.
+    pub const fn touches(self) -> bool {
+        self.rows.abs() <= 1 && self.cols.abs() <= 1
+    }
+
+    /// The move from one cell to another. With `wrap`, it takes the shorter way round the `cols`.
+    pub fn between(from: Cell, to: Cell, cols: usize, wrap: bool) -> Self {
+        let (across, cols) = (to.1 as isize - from.1 as isize, cols as isize);
+        let round = if wrap && 2 * across.abs() > cols { across.signum() * cols } else { 0 };
+        by(to.0 as isize - from.0 as isize, across - round)
+    }
+
     /// Where the move lands, if that is on the grid. With `wrap`, the columns form a ring.
     #[inline]
     pub fn from(self, (row, col): Cell, (rows, cols): (usize, usize), wrap: bool) -> Option<Cell> {
@@ -97,8 +115,16 @@ pub const fn reach(moves: usize) -> usize {
 /// Runs `$body` for each of a rule's moves that passes `$filter`, which must be constant. It is
 /// unrolled, so that every offset in a kernel is a constant and needs no bounds check.
 macro_rules! each_move {
-    ($rule:expr => $type:ty, |$by:ident| $(where $filter:expr,)? $body:block) => {
-        each_move!($rule => $type, $by, true $(&& $filter)?, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    ($rule:expr => $type:ty, |$by:ident| $body:block) => {
+        // Unrolled, a costly step would take minutes to compile.
+        if const { <$type>::IS_COSTLY } {
+            for &$by in &Move::ALL[..$rule.moves()] $body
+        } else {
+            each_move!($rule => $type, |$by| where true, $body);
+        }
+    };
+    ($rule:expr => $type:ty, |$by:ident| where $filter:expr, $body:block) => {
+        each_move!($rule => $type, $by, $filter, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
     };
     ($rule:expr => $type:ty, $by:ident, $filter:expr, $body:block, $($index:literal)*) => {
         $(if const { let $by = Move::ALL[$index]; $by.index() < <$type>::MOST_MOVES && $filter } {

@@ -4,16 +4,11 @@
 //! in turn claims, breadth first, every unclaimed cell that it reaches by tight steps. So the first
 //! listed wins a tie, a path stays within its label, and parents form no cycle where steps are free.
 
-use fearless_simd::{Level, Simd, SimdBase, SimdMask, i64x4};
-
-use super::lane::Stamp;
-use super::moves::{each_move, reach};
+use super::any_angle::straight;
 use super::plan::{LABEL_BITS, MOST_SOURCES};
-use super::rule::ReaderStencil;
-use super::tile_buffer::{Region, TileBuffer};
-use super::{CellReader, Many, Move, One, Plan, Rule, TILE, Times};
-use crate::vector::{self, vectorised};
-use crate::{Cell, Grid, memory, stop, threads};
+use super::tight_moves::tight_moves;
+use super::{CellReader, Move, Plan, Real, Rule, Times};
+use crate::{Cell, Grid, memory, stop};
 
 /// A cell's word holds a bit for each tight move out of it until the cell is claimed; then this
 /// bit, the move into it, and its source's number.
@@ -27,30 +22,45 @@ pub struct Predecessors {
 }
 
 impl Predecessors {
-    pub fn new(
-        rule: &impl Rule<f64>,
-        reader: &dyn CellReader<f64>,
+    pub fn new<T: Real>(
+        rule: &impl Rule<T>,
+        reader: &dyn CellReader<T>,
         times: &Times,
         plan: &Plan,
     ) -> Self {
-        let mut words = tight_moves(rule, reader, times, plan);
-        if reader.wraps() {
-            add_moves_across_seam(rule, reader, times, &mut words);
-        }
+        let words = tight_moves(rule, reader, times, plan);
         let cols = words.cols();
-        let time = |(row, col): Cell| times.get(row * cols + col);
-        let mut flood = Flood::new(&mut words, reader.wraps());
-        for (number, source) in (1..).zip(&plan.sources) {
-            stop::checkpoint_at(number as usize);
-            if let Some(next) = plan.sources.get(number as usize) {
+        let is_root =
+            |(row, col): Cell, start| times.get(row * cols + col) == T::from_f64(start).into();
+        let lines = |index, offer: &mut dyn FnMut(Cell, f64)| {
+            straight::around(rule, reader, plan, index, offer)
+        };
+        Self::claimed(words, reader.wraps(), plan, &is_root, &lines)
+    }
+
+    /// Lets each source in turn claim its cells. `lines` gives its straight lines, if it has any.
+    fn claimed(
+        mut words: Grid<u32>,
+        wraps: bool,
+        plan: &Plan,
+        is_root: &dyn Fn(Cell, f64) -> bool,
+        lines: &dyn Fn(usize, &mut dyn FnMut(Cell, f64)),
+    ) -> Self {
+        let (mut flood, mut ends) = (Flood::new(&mut words, wraps), Vec::new());
+        for (index, source) in plan.sources.iter().enumerate() {
+            stop::checkpoint_at(index);
+            if let Some(next) = plan.sources.get(index + 1) {
                 flood.prefetch_around(next.cells()[0]);
             }
-            let roots = source.cells().iter().filter(|&&cell| time(cell) == source.start());
-            flood.claim(number, roots.copied());
+            lines(index, &mut |cell, time| {
+                ends.extend((time.is_finite() && is_root(cell, time)).then_some(cell))
+            });
+            let roots = source.cells().iter().filter(|&&cell| is_root(cell, source.start()));
+            flood.claim(index as u32 + 1, roots.copied().chain(ends.drain(..)));
         }
-        let roots = plan.valued_cells().filter(|&(cell, start)| time(cell) == start);
+        let roots = plan.valued_cells().filter(|&(cell, start)| is_root(cell, start));
         flood.claim(plan.source_count() as u32, roots.map(|(cell, _)| cell));
-        Self { words, wraps: reader.wraps() }
+        Self { words, wraps }
     }
 
     /// The number of the cell's source, or 0.
@@ -143,84 +153,4 @@ fn enter(words: &mut [u32], entry: &mut u64, cell: usize, by: usize, number: u32
     words[cell] = std::hint::select_unpredictable(word < CLAIMED, claim, word);
     *entry = (cell as u64) << 16 | u64::from(word);
     usize::from((1..CLAIMED).contains(&word))
-}
-
-fn tight_moves(
-    rule: &impl Rule<f64>,
-    reader: &dyn CellReader<f64>,
-    times: &Times,
-    plan: &Plan,
-) -> Grid<u32> {
-    let ((rows, cols), level) = (reader.shape(), vector::detect());
-    let mut words = memory::zeroed(rows * cols);
-    let bands = (0..).step_by(TILE).zip(words.chunks_mut(TILE * cols));
-    let mark = |buffer: &mut _, (top, band): (usize, &mut [u32])| {
-        for left in (0..cols).step_by(TILE) {
-            read_tile(buffer, reader, times, (top, left), reach(rule.moves()), level);
-            vectorised!(level, simd => for (row, out) in (0..).zip(band.chunks_mut(cols)) {
-                let (moves, width) = (tight_line(simd, rule, buffer, row), TILE.min(cols - left));
-                out[left..][..width].copy_from_slice(&moves[..width]);
-            });
-        }
-    };
-    threads::for_each(plan.threads_for(rows * cols), bands, || TileBuffer::new(reader), mark);
-    Grid::new(rows, cols, words).expect("a word for each cell")
-}
-
-fn read_tile(
-    buffer: &mut TileBuffer<f64, false>,
-    reader: &dyn CellReader<f64>,
-    times: &Times,
-    origin: Cell,
-    reach: usize,
-    level: Level,
-) {
-    let region = Region { origin, grid: reader.shape(), reach, level };
-    buffer.read_cells(reader, region);
-    // Nothing equals NaN, so no step to or from an unreached cell is tight.
-    let reached = |time: f64| if time < f64::INFINITY { time } else { f64::NAN };
-    let mut patch = buffer.times.patch(region, f64::NAN);
-    match times {
-        Times::Whole(times) => patch.merge(times, region.grid.1, |_, time| reached(time.to_time())),
-        Times::Real(times) => patch.merge(times, region.grid.1, |_, time| reached(time)),
-    }
-}
-
-#[inline(always)]
-fn tight_line<S: Simd, R: Rule<f64>>(
-    simd: S,
-    rule: &R,
-    buffer: &TileBuffer<f64, false>,
-    row: isize,
-) -> [u32; TILE] {
-    let (width, mut line) = (Many(simd), [0; TILE]);
-    for (col, out) in (0..).step_by(4).zip(line.as_chunks_mut::<4>().0) {
-        let stencil = buffer.stencil(width, row & (TILE as isize - 1), col);
-        let (now, mut moves) = (stencil.time(Move::STAY), i64x4::splat(simd, 0));
-        each_move!(rule => R, |by| {
-            let is_tight = (now + rule.step(width, &stencil, by)).simd_eq(stencil.time(by));
-            moves |= is_tight.to_vector() & (1 << by.index());
-        });
-        *out = [moves[0] as u32, moves[1] as u32, moves[2] as u32, moves[3] as u32];
-    }
-    line
-}
-
-fn add_moves_across_seam(
-    rule: &impl Rule<f64>,
-    reader: &dyn CellReader<f64>,
-    times: &Times,
-    words: &mut Grid<u32>,
-) {
-    let ((rows, cols), reach) = (reader.shape(), reach(rule.moves()));
-    let time = |(row, col): Cell| times.get(row * cols + col);
-    for col in (0..cols).filter(|&col| col < reach || col + reach >= cols) {
-        for stencil in (0..rows).map(|row| ReaderStencil { reader, cell: (row, col) }) {
-            for (index, &by) in Move::ALL[..rule.moves()].iter().enumerate() {
-                let then = stencil.beside(by).map_or(f64::INFINITY, time);
-                let arrival = time(stencil.cell) + rule.step(One, &stencil, by);
-                words[stencil.cell] |= u32::from(arrival == then && then.is_finite()) << index;
-            }
-        }
-    }
 }

@@ -1,5 +1,7 @@
 //! What a model tells the engine: the time that one step takes.
 
+use std::sync::Arc;
+
 use super::{CellReader, Lane, Move, Width};
 use crate::Cell;
 
@@ -17,6 +19,17 @@ pub trait Rule<T: Lane>: Sync {
     /// branches at run time already, so it looks; a lean one is compiled again for floors.
     const HEEDS_FLOORS: bool = Self::MOST_MOVES > 8;
 
+    /// Whether a step takes so long to work out that a visit should keep a table of them.
+    const IS_COSTLY: bool = false;
+
+    /// Whether a cell can also be reached from between two neighbours: see [`super::any_angle`].
+    const ANY_ANGLE: bool = false;
+
+    /// Where the grid lies in a larger one, if that matters to the rule.
+    fn part(&self) -> Option<&Part> {
+        None
+    }
+
     /// How many of [`Move::ALL`] are allowed.
     #[inline(always)]
     fn moves(&self) -> usize {
@@ -28,6 +41,17 @@ pub trait Rule<T: Lane>: Sync {
     fn step<W: Width<T>>(&self, width: W, stencil: &impl Stencil<W::Pack>, by: Move) -> W::Pack;
 }
 
+/// A grid that is cut from a larger one, and must give the same bits.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// Its first cell, in the whole.
+    pub origin: Cell,
+    /// The width of the whole, which a part may run round.
+    pub whole_cols: usize,
+    /// For each source, whether it is a point of the whole, and not only a time on one cell.
+    pub points: Arc<[bool]>,
+}
+
 /// What a rule can see from the cells that it steps out of.
 pub trait Stencil<P> {
     fn value(&self, offset: Move) -> P;
@@ -36,6 +60,7 @@ pub trait Stencil<P> {
 }
 
 /// One cell read straight from the reader: slow, but it knows the seam of a grid that wraps.
+#[derive(Clone, Copy)]
 pub struct ReaderStencil<'a, T> {
     pub reader: &'a dyn CellReader<T>,
     pub cell: Cell,

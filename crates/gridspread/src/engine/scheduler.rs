@@ -5,6 +5,7 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
+use super::any_angle::straight;
 use super::halo_exchange::HaloExchange;
 use super::lane::Stamp;
 use super::queue::Queue;
@@ -68,7 +69,7 @@ impl Scheduler {
         monitor: Monitor<'_>,
         Bounds { goal, floors }: Bounds<'_, T>,
     ) -> Result<(), Cancelled> {
-        self.seed(reader, floors, tiles, plan);
+        self.seed(rule, reader, floors, tiles, plan);
         let level = vector::detect();
         let new_worker = || Worker::new(rule, reader, floors, HaloExchange::new(tiles, level));
         let mut worker = new_worker();
@@ -101,6 +102,7 @@ impl Scheduler {
 
     fn seed<T: Lane>(
         &self,
+        rule: &impl Rule<T>,
         reader: &dyn CellReader<T>,
         floors: Floors<'_, T>,
         tiles: &Tiles<'_, T::Stored>,
@@ -109,12 +111,18 @@ impl Scheduler {
         let State { queue, is_over, .. } = &mut *lock(&self.state);
         *is_over = false;
         queue.clear();
+        let mut offer = |cell, start| {
+            let start = T::Stored::from_time(start);
+            if let Some(tile) = tiles.offer(cell, start) {
+                queue.push(tile, start.to_time());
+            }
+        };
         for (_, cell, start) in plan.seeds().filter(|&(_, cell, _)| !reader.is_barrier(cell)) {
             let floor = floors.map(|floors| floors.value(cell).widen(Default::default()));
-            let start = floor.map_or(start, Stamp::to_time);
-            if let Some(tile) = tiles.offer(cell, Stamp::from_time(start)) {
-                queue.push(tile, start);
-            }
+            offer(cell, floor.map_or(start, Stamp::to_time));
+        }
+        for index in 0..plan.sources.len() {
+            straight::around(rule, reader, plan, index, &mut offer);
         }
     }
 

@@ -5,10 +5,11 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::any_angle::triangle::TimedCell;
 use super::rule::ReaderStencil;
 use super::scheduler::{Bounds, Goal, Scheduler};
 use super::tiles::{Tiles, Tiling};
-use super::{CellReader, Move, One, Plan, Rule, rank, ranked};
+use super::{CellReader, Move, Plan, Rule, rank, ranked};
 use crate::{Cancelled, Cell, Monitor};
 
 /// Reading this many target cells takes a small part of the time of one visit to a tile.
@@ -81,15 +82,14 @@ impl Search {
                 cells.reverse();
                 return cells;
             }
-            let now = ranked(bits);
             for &by in &Move::ALL[..rule.moves()] {
                 let Some(from) = (ReaderStencil { reader, cell }).beside(by.reversed()) else {
                     continue;
                 };
-                let (time, stencil) = (self.time(from), ReaderStencil { reader, cell: from });
-                if time <= now
+                let time = self.time(from);
+                if time <= ranked(bits)
                     && !next.contains_key(&from)
-                    && time + rule.step(One, &stencil, by) == now
+                    && TimedCell::new(reader, from, &|cell| self.time(cell)).is_tight(rule, by)
                 {
                     next.insert(from, Some(cell));
                     open.push(Reverse((rank(time), steps + 1, from)));

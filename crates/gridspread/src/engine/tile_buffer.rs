@@ -8,8 +8,9 @@ use std::ops::{Index, IndexMut};
 
 use fearless_simd::{Level, Simd, SimdBase};
 
+use super::any_angle::triangle::{Proportions, TimedStencil};
 use super::line::groups;
-use super::{CellReader, GAP, HALO, Lane, Move, Patch, Rule, STRIDE, Stencil, TILE, Width};
+use super::{CellReader, GAP, HALO, Lane, Many, Move, Patch, Rule, STRIDE, Stencil, TILE, Width};
 use crate::Cell;
 use crate::vector::{ones, vectorised};
 
@@ -162,16 +163,27 @@ pub struct TileBuffer<T, const FLIPPED: bool> {
     pub floors: Option<Box<Plane<T>>>,
     /// For each kind of move, by the grid row of its upper end, from row −2 of the tile.
     half_lengths: [[T; LINES]; Move::KINDS.len()],
+    /// In the same way, the triangles of a step along a row and of one down a column.
+    proportions: [Proportions<[T; LINES]>; 2],
+    /// For a costly rule, the step out of each of the tile's own cells by each move.
+    steps: Vec<Plane<T>>,
 }
 
 impl<T: Lane, const FLIPPED: bool> TileBuffer<T, FLIPPED> {
     pub fn new(reader: &dyn CellReader<T>) -> Self {
+        let halves = reader.half_lengths(0);
+        let spread = |Proportions { ratio, widest }| Proportions {
+            ratio: [ratio; LINES],
+            widest: [widest; LINES],
+        };
         Self {
             times: Plane::filled(T::NEVER),
             values: Plane::filled(T::NEVER),
             heights: reader.has_heights().then(|| Box::new(Plane::filled(T::default()))),
             floors: None,
-            half_lengths: reader.half_lengths(0).map(|half| [half; LINES]),
+            half_lengths: halves.map(|half| [half; LINES]),
+            proportions: Proportions::of(halves).map(spread),
+            steps: Vec::new(),
         }
     }
 
@@ -206,7 +218,7 @@ impl<T: Lane> TileBuffer<T, false> {
     }
 
     /// Reads everything but the times.
-    pub fn read_cells(&mut self, reader: &dyn CellReader<T>, region: Region) {
+    pub fn read_cells<R: Rule<T>>(&mut self, reader: &dyn CellReader<T>, region: Region) {
         reader.read_values(&mut self.values.patch(region, T::NEVER));
         if let Some(heights) = &mut self.heights {
             reader.read_heights(&mut heights.patch(region, T::default()));
@@ -217,6 +229,34 @@ impl<T: Lane> TileBuffer<T, false> {
                 for (by_row, half) in self.half_lengths.iter_mut().zip(halves) {
                     by_row[line] = half;
                 }
+                if R::ANY_ANGLE {
+                    for (by_row, it) in self.proportions.iter_mut().zip(Proportions::of(halves)) {
+                        (by_row.ratio[line], by_row.widest[line]) = (it.ratio, it.widest);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Works out every step of a costly rule once, since the sweeps take each several times.
+    #[inline(never)]
+    pub fn tabulate(&mut self, level: Level, rule: &impl Rule<T>) {
+        let mut steps = std::mem::take(&mut self.steps);
+        steps.resize_with(rule.moves(), || Plane::filled(T::NEVER));
+        vectorised!(level, simd => for (plane, &by) in steps.iter_mut().zip(&Move::ALL) {
+            self.tabulate_move(simd, rule, by, plane);
+        });
+        self.steps = steps;
+    }
+
+    #[inline(always)]
+    fn tabulate_move<S: Simd>(&self, simd: S, rule: &impl Rule<T>, by: Move, out: &mut Plane<T>) {
+        let (width, length) = (Many(simd), T::Vector::<S>::LEN);
+        for line in 0..TILE as isize {
+            for (lane, out) in
+                (0..).step_by(length).zip(out.line_mut(line).chunks_exact_mut(length))
+            {
+                rule.step(width, &self.stencil(width, line, lane), by).store_slice(out);
             }
         }
     }
@@ -224,11 +264,26 @@ impl<T: Lane> TileBuffer<T, false> {
 
 impl<T: Lane> TileBuffer<T, true> {
     /// Becomes the transpose of `upright`.
-    pub fn mirror(&mut self, level: Level, upright: &TileBuffer<T, false>, reach: usize) {
-        self.times.transpose(level, &upright.times, Changes::ALL);
-        self.values.transpose_with_halo(level, &upright.values, reach);
-        if let (Some(heights), Some(upright)) = (&mut self.heights, &upright.heights) {
-            heights.transpose_with_halo(level, upright, reach);
+    pub fn mirror<R: Rule<T>>(
+        &mut self,
+        level: Level,
+        upright: &TileBuffer<T, false>,
+        reach: usize,
+    ) {
+        if R::ANY_ANGLE {
+            self.times.transpose_with_halo(level, &upright.times, reach);
+            self.proportions = upright.proportions;
+        } else {
+            self.times.transpose(level, &upright.times, Changes::ALL);
+        }
+        if R::IS_COSTLY {
+            self.steps.resize_with(upright.steps.len(), || Plane::filled(T::NEVER));
+            let planes = self.steps.iter_mut().zip(&upright.steps).zip(Move::ALL);
+            for ((steps, upright), _) in planes.filter(|(_, by)| by.cols != 0) {
+                steps.transpose(level, upright, Changes::ALL);
+            }
+        } else {
+            self.values.transpose_with_halo(level, &upright.values, reach);
         }
         if let Some(upright) = &upright.floors {
             let floors = self.floors.get_or_insert_with(|| upright.clone());
@@ -252,9 +307,47 @@ impl<T: Lane, W: Width<T>, const FLIPPED: bool> BufferStencil<'_, T, W, FLIPPED>
         self.width.load(&plane.0[at(self.line + offset.rows, self.lane + offset.cols)..])
     }
 
+    /// The entry for these cells' rows, or for the rows above if `by` goes up.
     #[inline(always)]
-    pub fn time(&self, offset: Move) -> W::Pack {
+    fn by_row(&self, entries: &[T; LINES], by: Move) -> W::Pack {
+        let row = if FLIPPED { self.lane } else { self.line };
+        let entries = &entries[(row + by.rows.min(0) + HALO as isize) as usize..];
+        if FLIPPED { self.width.load(entries) } else { self.width.splat(entries[0]) }
+    }
+
+    /// The rule's step, from the table if it has one.
+    #[inline(always)]
+    pub fn step<R: Rule<T>>(&self, rule: &R, by: Move) -> W::Pack {
+        if const { R::IS_COSTLY } {
+            self.read(&self.buffer.steps[by.index()], Move::STAY)
+        } else {
+            rule.step(self.width, self, by)
+        }
+    }
+}
+
+impl<T: Lane, W: Width<T>, const FLIPPED: bool> TimedStencil<W::Pack>
+    for BufferStencil<'_, T, W, FLIPPED>
+{
+    #[inline(always)]
+    fn time(&self, offset: Move) -> W::Pack {
         self.read(&self.buffer.times, offset)
+    }
+
+    #[inline(always)]
+    fn proportions(&self, by: Move, aside: Move) -> Proportions<W::Pack> {
+        let (entries, down) =
+            (&self.buffer.proportions[by.kind()], if by.rows == 0 { aside } else { by });
+        Proportions {
+            ratio: self.by_row(&entries.ratio, down),
+            widest: self.by_row(&entries.widest, down),
+        }
+    }
+
+    #[inline(always)]
+    fn moved(&self, by: Move) -> Self {
+        let by = TileBuffer::<T, FLIPPED>::orient(by);
+        Self { line: self.line + by.rows, lane: self.lane + by.cols, ..*self }
     }
 }
 
@@ -276,9 +369,6 @@ impl<T: Lane, W: Width<T>, const FLIPPED: bool> Stencil<W::Pack>
 
     #[inline(always)]
     fn half_length(&self, by: Move) -> W::Pack {
-        let row = if FLIPPED { self.lane } else { self.line };
-        let upper = (row + by.rows.min(0) + HALO as isize) as usize;
-        let by_row = &self.buffer.half_lengths[by.kind()][upper..];
-        if FLIPPED { self.width.load(by_row) } else { self.width.splat(by_row[0]) }
+        self.by_row(&self.buffer.half_lengths[by.kind()], by)
     }
 }

@@ -65,11 +65,14 @@ pub struct Tile<'a, S> {
     pub pending: [u32; TILE],
     /// No later than any of them, and never if there are none.
     pub earliest: S,
+    /// Goes up whenever a time in it falls.
+    pub version: u32,
 }
 
 impl<'a, S: Stamp> Tile<'a, S> {
     fn new(room: Room<'a, S>, cols: usize) -> Mutex<Self> {
-        Mutex::new(Self { room, is_touched: false, cols, pending: [0; TILE], earliest: S::NEVER })
+        let (pending, earliest) = ([0; TILE], S::NEVER);
+        Mutex::new(Self { room, is_touched: false, cols, pending, earliest, version: 0 })
     }
 
     /// The times of a touched tile, in reading order.
@@ -92,7 +95,10 @@ impl<'a, S: Stamp> Tile<'a, S> {
 
     /// One row, or with `COLUMN` one column. Past the grid's edge it is 0, which nothing improves.
     #[inline(always)]
-    fn line<const COLUMN: bool>(&mut self, line: usize) -> [S; TILE] {
+    pub fn line<const COLUMN: bool>(&mut self, line: usize) -> [S; TILE] {
+        if !self.is_touched {
+            return [S::NEVER; TILE];
+        }
         let (cols, times) = (self.cols, &*self.times());
         if let Ok(times) = <&[S; TILE * TILE]>::try_from(times) {
             return std::array::from_fn(|lane| times[place::<COLUMN>(line % TILE, lane, TILE)]);
@@ -131,6 +137,7 @@ impl<'a, S: Stamp> Tile<'a, S> {
             self.pending[line] |= improved;
         }
         self.earliest = earlier(earliest, self.earliest);
+        self.version = self.version.wrapping_add(1);
         Some(earliest)
     }
 }
@@ -206,6 +213,7 @@ impl<'a, S: Stamp> Tiles<'a, S> {
             tile.times()[place] = time;
             tile.pending[row] |= 1 << col;
             tile.earliest = earlier(time, tile.earliest);
+            tile.version = tile.version.wrapping_add(1);
             index
         })
     }

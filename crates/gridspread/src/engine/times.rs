@@ -6,16 +6,26 @@ use super::lane::Stamp;
 #[derive(Debug)]
 pub enum Times {
     Whole(Vec<u32>),
+    Single(Vec<f32>),
     Real(Vec<f64>),
 }
+
+/// Evaluates `$body` with `$stamps` bound to the times in their own type.
+macro_rules! with_stamps {
+    ($times:expr, $stamps:ident => $body:expr) => {
+        match $times {
+            Times::Whole($stamps) => $body,
+            Times::Single($stamps) => $body,
+            Times::Real($stamps) => $body,
+        }
+    };
+}
+pub(super) use with_stamps;
 
 impl Times {
     #[inline]
     pub(super) fn get(&self, index: usize) -> f64 {
-        match self {
-            Self::Whole(times) => times[index].to_time(),
-            Self::Real(times) => times[index],
-        }
+        with_stamps!(self, times => times[index].to_time())
     }
 }
 

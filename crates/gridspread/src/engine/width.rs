@@ -7,7 +7,7 @@ use fearless_simd::{Select, Simd, SimdBase};
 use super::Lane;
 
 /// How many cells are worked on at once, with the operations that have no operator.
-pub trait Width<T>: Copy {
+pub trait Width<T: Lane>: Copy {
     type Pack: Copy + Add<Output = Self::Pack> + Sub<Output = Self::Pack> + Mul<Output = Self::Pack>;
 
     /// The first cells of `cells`.
@@ -23,6 +23,49 @@ pub trait Width<T>: Copy {
 
     /// Applies a formula lane by lane, leaving it to the compiler to vectorise.
     fn zip(self, a: Self::Pack, b: Self::Pack, formula: impl Fn(T, T) -> T) -> Self::Pack;
+
+    /// As [`Self::zip`], rounding the result. For one operation that is the narrower type's own.
+    #[inline(always)]
+    fn zip_f64(
+        self,
+        a: Self::Pack,
+        b: Self::Pack,
+        formula: impl Fn(f64, f64) -> f64,
+    ) -> Self::Pack {
+        self.zip(a, b, |a, b| T::from_f64(formula(a.into(), b.into())))
+    }
+
+    #[inline(always)]
+    fn number(self, value: f64) -> Self::Pack {
+        self.splat(T::from_f64(value))
+    }
+
+    #[inline(always)]
+    fn divide(self, a: Self::Pack, b: Self::Pack) -> Self::Pack {
+        self.zip_f64(a, b, |a, b| a / b)
+    }
+
+    #[inline(always)]
+    fn abs(self, a: Self::Pack) -> Self::Pack {
+        self.zip_f64(a, a, |a, _| a.abs())
+    }
+
+    #[inline(always)]
+    fn sqrt(self, a: Self::Pack) -> Self::Pack {
+        self.zip_f64(a, a, |a, _| a.sqrt())
+    }
+
+    /// `a`, or `most` if that is less. A NaN in `a` stays, and one in `most` does nothing.
+    #[inline(always)]
+    fn at_most(self, a: Self::Pack, most: Self::Pack) -> Self::Pack {
+        self.if_less(most, a, most, a)
+    }
+
+    /// `a`, or `least` if that is more. NaN is as for [`Self::at_most`].
+    #[inline(always)]
+    fn at_least(self, a: Self::Pack, least: Self::Pack) -> Self::Pack {
+        self.if_less(a, least, least, a)
+    }
 }
 
 #[derive(Clone, Copy)]

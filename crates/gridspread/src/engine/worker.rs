@@ -1,11 +1,12 @@
 //! One visit to a tile: read it, relax it until nothing changes, write it, tell its neighbours.
 
+use super::any_angle::border;
+use super::any_angle::triangle::{self, TimedCell};
 use super::floor::{Floors, raise};
-use super::halo_exchange::HaloExchange;
+use super::halo_exchange::{CellMask, HaloExchange};
 use super::lane::Stamp;
 use super::moves::reach;
 use super::narrow_front::{Exit, NarrowFront};
-use super::rule::ReaderStencil;
 use super::sweep::Sweeps;
 use super::tile_buffer::{Changes, Region, TileBuffer, at};
 use super::{CellReader, Lane, Lookahead, Move, One, Rule, TILE};
@@ -48,12 +49,14 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
         let HaloExchange { level, tiles, .. } = self.exchange;
         let (origin, reach) = (self.exchange.open(index), reach(self.rule.moves()));
         let region = Region { origin, grid: tiles.tiling.grid, reach, level };
-        self.upright.read_cells(self.reader, region);
+        self.upright.read_cells::<R>(self.reader, region);
         if let Some(floors) = self.floors {
             self.upright.read_floors(floors, region);
         }
         let mut tile = tiles.lock(index);
-        self.narrow_front.follow(self.rule, &self.upright, &mut tile, &mut self.exits);
+        if const { !R::ANY_ANGLE } {
+            self.narrow_front.follow(self.rule, &self.upright, &mut tile, &mut self.exits);
+        }
         let wide_front = (tile.earliest < Stamp::NEVER)
             .then(|| (tile.front(), self.exchange.load(&mut tile, &mut self.upright.times)));
         drop(tile);
@@ -61,8 +64,7 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
             if T::LOOKS_AHEAD {
                 self.look_ahead(next);
             }
-            let rows = front.lines | self.sweep(front);
-            self.exchange.store(&self.upright.times, rows, &seeds);
+            self.relax(front, &seeds);
         }
         for (row, col, time) in self.exits.drain(..) {
             if let Some(cell) = self.exchange.locate(row, col) {
@@ -96,13 +98,46 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
         }
     }
 
-    /// Sweeps the two buffers in turn until neither changes. Gives the rows that changed.
-    fn sweep(&mut self, front: Changes) -> u32 {
+    /// Relaxes the loaded tile, stores it, and offers what leaves it to its neighbours.
+    fn relax(&mut self, front: Changes, seeds: &CellMask) {
+        if const { R::IS_COSTLY } {
+            self.upright.tabulate(self.exchange.level, self.rule);
+        }
+        if const { R::ANY_ANGLE } {
+            self.exchange.load_halo(&mut self.upright.times);
+        }
+        let (rows, [mut vertical, mut horizontal]) = self.sweep(front);
+        let Self { exchange, upright, flipped, exits, .. } = self;
+        exchange.store(&upright.times, front.lines | rows, seeds);
+        if const { R::ANY_ANGLE } {
+            if rows != 0 {
+                exchange.repeat_if_overtaken();
+            }
+            let mut leave = |row, col, time: T| exits.push((row, col, time.widen(exchange.base)));
+            border::cross(upright, &mut vertical, &mut leave);
+            border::cross(flipped, &mut horizontal, &mut leave);
+        }
+        for row in vertical.exits() {
+            exchange.deliver_line::<false>(row, upright.times.line(row));
+            upright.times.line_mut(row).fill(T::NEVER);
+        }
+        for col in horizontal.exits() {
+            exchange.deliver_line::<true>(col, flipped.times.line(col));
+            flipped.times.line_mut(col).fill(T::NEVER);
+        }
+        if self.rule.moves() > 4 {
+            self.leave_by_corners();
+        }
+    }
+
+    /// Sweeps the two buffers in turn until neither changes. Gives the rows that changed, and the
+    /// sweeps of each buffer.
+    fn sweep(&mut self, front: Changes) -> (u32, [Sweeps; 2]) {
         let Self { rule, exchange, upright, flipped, ahead, .. } = self;
         let (mut vertical, mut horizontal) = (Sweeps::default(), Sweeps::default());
         vertical.mark(front.lines);
         horizontal.mark(front.lanes);
-        flipped.mirror(exchange.level, upright, reach(rule.moves()));
+        flipped.mirror::<R>(exchange.level, upright, reach(rule.moves()));
         let mut rows = 0;
         while !(vertical.is_done() && horizontal.is_done()) {
             let by_rows = vertical.run(exchange.level, *rule, upright, ahead);
@@ -113,18 +148,7 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
             vertical.mark(by_cols.lanes);
             rows |= by_rows.lines | by_cols.lanes;
         }
-        for row in vertical.exits() {
-            exchange.deliver_line::<false>(row, upright.times.line(row));
-            upright.times.line_mut(row).fill(T::NEVER);
-        }
-        for col in horizontal.exits() {
-            exchange.deliver_line::<true>(col, flipped.times.line(col));
-            flipped.times.line_mut(col).fill(T::NEVER);
-        }
-        if rule.moves() > 4 {
-            self.leave_by_corners();
-        }
-        rows
+        (rows, [vertical, horizontal])
     }
 
     /// Finds the moves into the corners of the halo, which lie on no line of either buffer.
@@ -136,7 +160,7 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
             for &col in near_edges {
                 for &by in &Move::ALL[4..self.rule.moves()] {
                     if outside(row + by.rows) && outside(col + by.cols) {
-                        let step = self.rule.step(One, &self.upright.stencil(One, row, col), by);
+                        let step = self.upright.stencil(One, row, col).step(self.rule, by);
                         let time = self.upright.times[at(row, col)] + step;
                         let (row, col) = (row + by.rows, col + by.cols);
                         let floor = self.upright.floor::<R>(row, col);
@@ -152,15 +176,18 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
         let (tiles, reach) = (self.exchange.tiles, reach(self.rule.moves()));
         let (grid, (top, left)) = (tiles.tiling.grid, self.exchange.origin);
         let (rows, cols) = tiles.tiling.shape((top, left));
+        let time = |cell| tiles.time(cell);
         for col in (left..left + cols).filter(|&col| col < reach || col + reach >= grid.1) {
             for cell in (top..top + rows).map(|row| (row, col)) {
-                let (now, stencil) =
-                    (tiles.time(cell), ReaderStencil { reader: self.reader, cell });
+                let (now, from) = (time(cell), TimedCell::new(self.reader, cell, &time));
                 for &by in Move::ALL[..self.rule.moves()].iter().filter(|_| now.is_finite()) {
-                    let (None, Some(to)) = (by.from(cell, grid, false), stencil.beside(by)) else {
-                        continue;
-                    };
-                    let step = self.rule.step(One, &stencil, by);
+                    let Some(to) = from.cells.beside(by) else { continue };
+                    if const { R::ANY_ANGLE } {
+                        let time = triangle::through(&from, by).widen(self.exchange.base);
+                        self.exchange.deliver(to, time);
+                    }
+                    let crosses = by.from(cell, grid, false).is_none();
+                    let step = if crosses { self.rule.step(One, &from, by) } else { T::NEVER };
                     if step < T::NEVER {
                         let floor = self.floors.map(|floors| floors.value(to));
                         self.exchange

@@ -1,5 +1,8 @@
 //! Holds the engine to the plain solver, under every combination of options.
 
+mod any_angle;
+mod single;
+
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
@@ -104,6 +107,22 @@ fn random_models(seed: u64, repeats: usize) -> Vec<Cost<'static>> {
     let models: Vec<_> = shapes.iter().filter_map(|&shape| random_model(rng, shape)).collect();
     assert!(models.len() > shapes.len() * 3 / 4);
     models
+}
+
+/// Checks that parents lead from each reached cell to its source, never later and within its label.
+fn check_chains(solved: &CostTimeline) {
+    let nearest = solved.nearest();
+    for (cell, &label) in nearest.indexed() {
+        assert_eq!(label > 0, solved.arrival(cell).is_finite(), "{cell:?}");
+        let is_source =
+            |cell| solved.model().plan.sources[label as usize - 1].cells().contains(&cell);
+        if let Some(parent) = solved.parent(cell) {
+            assert!(nearest[parent] == label || is_source(parent));
+            assert!(solved.arrival(parent) <= solved.arrival(cell));
+        } else {
+            assert!(label == 0 || is_source(cell));
+        }
+    }
 }
 
 #[test]
