@@ -13,10 +13,15 @@ pub fn with_text<T>(bytes: &[u8], read: impl FnOnce(Text) -> T) {
     drop(input(bytes).text().map(read));
 }
 
+/// Two rows of two cells, from (0, 0) to (2, 2).
+pub fn small_map() -> Map {
+    let transform = Transform::new([0.0, 1.0, 0.0, 2.0, 0.0, -1.0]).unwrap();
+    Map::new("map".into(), (2, 2), Some(Georef { transform, crs: Crs::from_epsg(3857) }))
+}
+
 /// Reads a file as places, and then as shapes that are laid on a small map.
 pub fn read_vectors(open: impl Fn() -> File, selector: &str) {
-    let transform = Transform::new([0.0, 1.0, 0.0, 2.0, 0.0, -1.0]).unwrap();
-    let map = Map::new("map".into(), (2, 2), Some(Georef { transform, crs: Crs::from_epsg(3857) }));
+    let map = small_map();
     let places = read_overlay::<Features>(open(), selector, Wanted::PLACES, &map, 1);
     if let Ok(Overlay::Features(file)) = places {
         for feature in file.features {

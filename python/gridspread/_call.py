@@ -20,7 +20,9 @@ def _pack(path: Path, selector: str) -> Packed:
     else:
         # Sidecars lie beside a link, not beside what it leads to.
         files = [path, *_core.parts_of(path)]
-    contents = {f.relative_to(path.parent).as_posix(): f.read_bytes() for f in files}
+    # A list of wind grids may name them by their whole paths, anywhere.
+    names = (f.relative_to(path.parent) if f.is_relative_to(path.parent) else f for f in files)
+    contents = {name.as_posix(): f.read_bytes() for name, f in zip(names, files, strict=True)}
     return Packed(path.name, contents, selector)
 
 

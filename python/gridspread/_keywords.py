@@ -5,6 +5,7 @@ import io
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from datetime import datetime, time
 from typing import Any
 
 import numpy as np
@@ -74,6 +75,12 @@ def _moisture(value: object, argument: str) -> object:
     return table(value, argument) if isinstance(value, str | os.PathLike) else value
 
 
+def _start(value: object, argument: str) -> object:
+    if isinstance(value, np.datetime64):
+        return np.datetime_as_string(value, "m")
+    return value.isoformat(timespec="minutes") if isinstance(value, datetime | time) else value
+
+
 #: How to convert each argument that is not a plain number, word, switch or list of those.
 _CONVERTERS: dict[str, Callable[[Any, str], object]] = {
     **dict.fromkeys(["sources_xy", "sources_lonlat", "targets_xy", "targets_lonlat"], points),
@@ -84,6 +91,7 @@ _CONVERTERS: dict[str, Callable[[Any, str], object]] = {
     "roads": _lines,
     "clip": _clip,
     "moisture": _moisture,
+    "start": _start,
     "bombs": lambda value, argument: tuples(value, argument, 2, 4),
     "flames": lambda value, argument: tuples(value, argument, 3, 3),
     "blocked": lambda value, argument: tuples(value, argument, 2, 2),
@@ -91,7 +99,7 @@ _CONVERTERS: dict[str, Callable[[Any, str], object]] = {
 #: The same for those that may be rasters. These are told whether to leave chunks unread.
 _RASTERS: dict[str, Callable[[Any, str, bool], object]] = {
     **dict.fromkeys(["sources", "targets", "candidates"], cells_and_files),
-    **dict.fromkeys(["dem", "weights", "zones", "ahead_of", "ignition_weights"], layer),
+    **dict.fromkeys(["dem", "weights", "zones", "ahead_of", "ignition_weights", "observed"], layer),
     **dict.fromkeys(["barriers", "water", "treatments"], layers),
 }
 

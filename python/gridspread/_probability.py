@@ -12,7 +12,7 @@ from ._keywords import keywords
 from ._result import Result
 from ._spread import Dtype
 from ._types import CellSize, Features, Grid, Layer, Overlays, Path, Table, Transform
-from ._wildfire import USUAL_HEIGHT, North, WindHeight
+from ._wildfire import USUAL_HEIGHT, CrownMethod, North, Start, WindHeight
 
 
 class BurnProbabilityResult(Result[_core.Run]):
@@ -86,6 +86,15 @@ def burn_probability(
     weather: Table | None = None,
     wind_height: WindHeight = USUAL_HEIGHT,
     wind_limit: bool = False,
+    start: Start | None = None,
+    burn_period: str | None = None,
+    hourly_moisture: bool = False,
+    crown: bool = False,
+    crown_method: CrownMethod | None = None,
+    foliar_moisture: float | None = None,
+    spotting: bool = False,
+    spot_probability: float | None = None,
+    spot_scale: float | None = None,
     north: North = "true",
     dem: Grid | None = None,
     cell_size: CellSize | None = None,

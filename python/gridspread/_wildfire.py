@@ -1,6 +1,7 @@
-"""Surface wildfire: one fire, and the head fire in every cell."""
+"""Wildfire: one fire, and the head fire in every cell."""
 
 from collections.abc import Sequence
+from datetime import datetime, time
 from functools import cached_property
 from typing import Any, Literal, TypeAlias, cast, get_args
 
@@ -22,9 +23,11 @@ from ._types import (
     Transform,
 )
 
-Quantity: TypeAlias = Literal["head_rate", "flame_length", "intensity"]
+Quantity: TypeAlias = Literal["head_rate", "flame_length", "intensity", "fire_type"]
 WindHeight: TypeAlias = Literal["20ft", "10m", "midflame"]
 North: TypeAlias = Literal["true", "grid"]
+CrownMethod: TypeAlias = Literal["finney", "scott-reinhardt"]
+Start: TypeAlias = str | datetime | time
 
 USUAL_HEIGHT = cast(WindHeight, Default("20ft"))
 
@@ -36,7 +39,7 @@ class _Behaviour(Result[_core.Run]):
 
     @cached_property
     def head_rate(self) -> Layer:
-        """The head fire's rate in every cell under the first wind, in m/min."""
+        """The head fire's rate in every cell under the weather at minute 0, in m/min."""
         return self._raster("head_rate")
 
     @cached_property
@@ -49,8 +52,13 @@ class _Behaviour(Result[_core.Run]):
         """Fireline intensity in kW/m: of the front as it arrives, or else of the head."""
         return self._raster("intensity")
 
+    @cached_property
+    def fire_type(self) -> Layer:
+        """0 unburned, 1 surface, and with `crown` 2 passive or 3 active. 255 has no data."""
+        return self._raster("fire_type")
+
     def save_map(self, quantity: Quantity, path: Path, *, dtype: Dtype = "float64") -> None:
-        """Writes `head_rate`, `flame_length` or `intensity` as a raster or a `.png`."""
+        """Writes `head_rate`, `flame_length`, `intensity` or `fire_type` as a raster or `.png`."""
         self._save(_known(quantity), path, dtype=dtype)
 
 
@@ -60,12 +68,24 @@ class WildfireResult(SpreadResult[_core.Spread], _Behaviour):
     _solver = _core.wildfire
 
     def area(self, levels: Sequence[float] | None = None) -> list[dict[str, Any]]:
-        """The `minute`, `cells` and `hectares` burned by each level, or else by each hour."""
+        """The `minute`, `cells` and `hectares` burned by each level, or else by each hour.
+
+        With `start` or `burn_period`, each also has its `time` on the clock.
+        """
         return self._checked.get("area", "table", {"levels": levels})
 
     def save_area(self, path: Path, levels: Sequence[float] | None = None) -> None:
         """Writes `area` as CSV."""
         self._save("area", path, levels=levels)
+
+    @cached_property
+    def agreement(self) -> Layer:
+        """The fire against `observed`: 0 neither, 1 both, 2 missed, 3 over-predicted."""
+        return self._raster("agreement")
+
+    def save_agreement(self, path: Path) -> None:
+        """Writes `agreement` as a raster or a `.png`."""
+        self._save("agreement", path)
 
 
 class HeadFireResult(_Behaviour):
@@ -85,7 +105,7 @@ class HeadFireResult(_Behaviour):
 
 def _known(quantity: Quantity) -> Quantity:
     if quantity not in get_args(Quantity):
-        raise UsageError("`quantity`: expected head_rate, flame_length or intensity")
+        raise UsageError("`quantity`: expected head_rate, flame_length, intensity or fire_type")
     return quantity
 
 
@@ -103,6 +123,17 @@ def wildfire(
     weather: Table | None = None,
     wind_height: WindHeight = USUAL_HEIGHT,
     wind_limit: bool = False,
+    start: Start | None = None,
+    burn_period: str | None = None,
+    hourly_moisture: bool = False,
+    crown: bool = False,
+    crown_method: CrownMethod | None = None,
+    foliar_moisture: float | None = None,
+    spotting: bool = False,
+    spot_probability: float | None = None,
+    spot_scale: float | None = None,
+    seed: int | None = None,
+    observed: Features | Grid | None = None,
     north: North = "true",
     dem: Grid | None = None,
     cell_size: CellSize | None = None,
@@ -114,10 +145,10 @@ def wildfire(
     crs: object = None,
     threads: int | None = None,
 ) -> WildfireResult:
-    """Grows a surface fire by fuel, moisture, wind and slope.
+    """Grows a fire by fuel, moisture, wind and slope.
 
-    It is a planning aid: it has no crown fire or spotting, and is not validated for decisions on
-    a live fire.
+    It is a surface fire that burns day and night, unless keywords add more. It is a planning aid,
+    and is not validated for decisions on a live fire.
 
     Args:
         landscape: Fuel model numbers, or the eight bands of a LANDFIRE landscape, as an array, a
@@ -126,15 +157,26 @@ def wildfire(
         until: The minutes for which the fire burns. It is needed.
         refine: The parts into which each cell's side is divided, from 1 to 8.
         moisture: The 1 h, 10 h, 100 h, herb and woody moistures in percent, or an `.fms` file.
-            It is needed.
+            It is needed, unless `weather` gives them.
         wind: A speed in mph, km/h or m/s and the bearing that it blows from, as "20mph@270".
-        weather: Winds by period, as a table or a `.wxs`.
-        wind_height: Where the wind was measured. A metric `.wxs` is at 10 m unless this is given.
+        weather: Weather by period, as a table, a `.wxs` or `.raws`, or an `.atm` of wind grids.
+        wind_height: Where the wind was measured. A metric file's is at 10 m unless this is given.
         wind_limit: Applies Rothermel's limit on the effective wind.
+        start: The time at minute 0, as "09:43", "2015-08-10T12:00" or a `datetime`.
+        burn_period: The hours of each day in which the fire spreads, as "12:00-20:00".
+        hourly_moisture: Lets dead fuel follow the temperature, humidity and rain in `weather`.
+        crown: Lets the fire climb into the crowns. It needs all four layers of the canopy.
+        crown_method: "finney", as in FlamMap and by default, or "scott-reinhardt", as in Behave.
+        foliar_moisture: That of the crowns in percent, from 30 to 300. The default is 100.
+        spotting: Lets the fire throw embers downwind.
+        spot_probability: The chance that 900 m² of intense fire throw one. The default is 0.01.
+        spot_scale: The factor that sets how far they fly. The default is 5.
+        seed: The seed of the embers' random draws. The default is 0.
+        observed: What really burned, as polygons or a mask. `summary()["observed"]` has the score.
         north: What winds and aspects are measured from.
         dem: Elevations in metres, from which slope and aspect are derived.
         cell_size: A side, or (width, height), in metres, in place of what the input says.
-        fuel_models: A table of custom fuel models.
+        fuel_models: Custom fuel models, as a table or an `.fmd`.
         treatments: Features that set a `fuel` model, a `canopy_cover` and a `width`.
         barriers: Firebreaks, as lines, polygons or masks.
         snap, nodata, transform, crs, threads: As for `fire`.
@@ -155,6 +197,11 @@ def head_fire(
     weather: Table | None = None,
     wind_height: WindHeight = USUAL_HEIGHT,
     wind_limit: bool = False,
+    start: Start | None = None,
+    hourly_moisture: bool = False,
+    crown: bool = False,
+    crown_method: CrownMethod | None = None,
+    foliar_moisture: float | None = None,
     north: North = "true",
     dem: Grid | None = None,
     cell_size: CellSize | None = None,

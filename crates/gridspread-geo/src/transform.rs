@@ -77,7 +77,7 @@ impl Transform {
     }
 
     /// Whether rows and columns leave the coordinates' axes.
-    pub(crate) fn is_rotated(&self) -> bool {
+    pub fn is_rotated(&self) -> bool {
         self.across.1 != 0.0 || self.down.0 != 0.0
     }
 

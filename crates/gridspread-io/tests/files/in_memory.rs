@@ -1,4 +1,4 @@
-use gridspread_io::wildfire::read_landscape;
+use gridspread_io::wildfire::{BulkDensity, read_landscape};
 use gridspread_io::{File, Result, read_raster};
 
 use crate::support::{THREADS, assert_has, sketch};
@@ -31,7 +31,7 @@ fn a_folder_in_memory_is_a_landscape_and_no_raster() {
         ("land/.hidden/fuel.asc", grid(1)),
         ("landfill/dem.asc", grid(9)),
     ];
-    let layers = read_landscape(open("land", &files).unwrap(), THREADS).unwrap();
+    let layers = read_landscape(open("land", &files).unwrap(), BulkDensity::Skip, THREADS).unwrap();
     assert_eq!([sketch(&layers.fuel), sketch(&layers.elevation.unwrap())], ["102", "7"]);
     let raster = read_raster(open("land", &files).unwrap(), None, THREADS);
     assert_has(raster.unwrap_err(), "land: is a folder, not a file");

@@ -9,11 +9,11 @@ use std::path::Path;
 use gridspread::Monitor;
 use gridspread_geo::{Map, Shape};
 use gridspread_io::{self as io, Batch};
-pub use gridspread_io::{Field, discard_unfinished, parts_of};
+pub use gridspread_io::{Field, discard_unfinished};
 use serde_json::Value;
 
-pub use outputs::Form;
 pub(crate) use outputs::{FEATURES, MAP, Output, Outputs, RASTER, TABLE};
+pub use outputs::{Form, parts_of};
 pub use raster::{Cells, Raster};
 
 use crate::error::{Error, Result};

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use gridspread_geo::Map;
-use gridspread_io::{Batch, RasterFormat, parts_of};
+use gridspread_io::wildfire::wind_grid_files;
+use gridspread_io::{Batch, RasterFormat};
 
 use crate::error::{Error, Result};
 use crate::input::Input;
@@ -115,6 +116,13 @@ impl Outputs {
             format.check(&self.batch(), path, map.georef.as_ref())
         })?)
     }
+}
+
+/// The files that may be read with `path`: its sidecars and other parts, or the grids that it lists.
+pub fn parts_of(path: &Path) -> Vec<PathBuf> {
+    let grids =
+        wind_grid_files(path).into_iter().flat_map(|grid| [grid.with_extension("prj"), grid]);
+    gridspread_io::parts_of(path).into_iter().chain(grids.filter(|file| file.is_file())).collect()
 }
 
 /// The one true name of a file that may not exist yet.

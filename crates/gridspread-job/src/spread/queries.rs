@@ -48,6 +48,11 @@ pub trait SpreadRun: Run<Query = SpreadQuery> {
         Some("minutes")
     }
 
+    /// What a clock shows at a time, if the run has one.
+    fn clock_time(&self, _: f64) -> Option<String> {
+        None
+    }
+
     /// A time that the job itself is about.
     fn default_level(&self) -> Option<f64> {
         None
@@ -87,7 +92,11 @@ pub trait SpreadRun: Run<Query = SpreadQuery> {
                 let levels = self.levels(&query.levels)?.into_iter().rev();
                 let isochrone = move |level| {
                     let (polygons, cells) = contours::trace(timeline, level, &setting.map);
-                    let properties = json!({ "level": level, "unit": self.unit(), "cells": cells });
+                    let mut properties =
+                        json!({ "level": level, "unit": self.unit(), "cells": cells });
+                    if let Some(time) = self.clock_time(level) {
+                        properties["time"] = time.into();
+                    }
                     (Shape { polygons, ..Shape::default() }, properties)
                 };
                 Product::features(&setting.map, levels.map(isochrone))

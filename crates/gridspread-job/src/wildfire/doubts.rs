@@ -24,9 +24,15 @@ pub(super) fn about(
     true_north: f64,
 ) -> impl Iterator<Item = String> {
     let slopes = sample_slopes(layers, steps, true_north).unwrap_or_default();
-    [cover(layers), canopy_height(layers), aspect(&slopes), steepness(&slopes)]
-        .into_iter()
-        .flatten()
+    [
+        cover(layers),
+        canopy_height(layers),
+        bulk_density(layers),
+        aspect(&slopes),
+        steepness(&slopes),
+    ]
+    .into_iter()
+    .flatten()
 }
 
 fn exceeds(values: &Values, limit: f64) -> bool {
@@ -46,6 +52,15 @@ fn canopy_height(layers: &LandscapeLayers) -> Option<String> {
             "canopy heights are read in tenths, as LANDFIRE stores them, so no tree is over {LOW_CANOPY_M} m; \
              if they are whole metres or feet, multiply them and the base heights by 10"
         )
+    })
+}
+
+fn bulk_density(layers: &LandscapeLayers) -> Option<String> {
+    let (densities, _) = layers.canopy_bulk_density.as_ref().filter(|(_, unit)| *unit < 1.0)?;
+    (!exceeds(densities, 1.0) && exceeds(densities, 0.0)).then(|| {
+        "canopy bulk density is read in hundredths of a kg/m3, as LANDFIRE stores it, and is nowhere \
+         above 1; if it is in kg/m3, multiply it by 100"
+            .into()
     })
 }
 

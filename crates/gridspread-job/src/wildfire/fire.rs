@@ -1,14 +1,17 @@
 //! One fire, grown from its ignitions.
 
-use gridspread::wildfire::{HeadFire, Ignition, Wildfire, WildfireError, WildfireTimeline};
-use gridspread::{Monitor, Timeline, Values};
+use gridspread::wildfire::{
+    FuelModel, HeadFire, Ignition, Wildfire, WildfireError, WildfireTimeline,
+};
+use gridspread::{Cell, Monitor, Timeline, Values};
 use gridspread_render::Scene;
 
 use super::explain;
-use super::landscape::Land;
+use super::landscape::{Land, area};
 use super::maps::{FLAME_LENGTH, INTENSITY};
+use super::observed::{Observed, Score};
 use super::options::WildfireOptions;
-use super::summary::{AreaAt, WildfireSummary, area};
+use super::summary::{AreaAt, WildfireSummary};
 use crate::error::{Error, Result};
 use crate::levels::{MAX_LEVELS, check_levels};
 use crate::options::{Places, SpreadQuery};
@@ -18,9 +21,6 @@ use crate::run::{Run, Summary};
 use crate::setting::Setting;
 use crate::spread::{SourceSummary, SpreadRun};
 use crate::views;
-
-pub(super) const NEEDS_UNTIL: &str =
-    "`$until` is needed: the minutes for which the fire burns, such as 480 for eight hours";
 
 /// The most hourly perimeters that a view draws: a longer fire shows every second or third.
 const MAX_DRAWN_HOURS: usize = 12;
@@ -35,35 +35,49 @@ impl WildfireOptions {
         }
         self.files.refuse_study()?;
         let outputs = self.check()?;
-        let forecast = self.weather.read(self.limits.until.is_none().then_some(NEEDS_UNTIL))?;
-        let mut land = Land::load(self, outputs)?;
+        let forecast = self.forecast(self.limits.until)?;
+        let (mut land, may_dry) =
+            (Land::load(self, outputs, forecast.clock)?, forecast.moisture_changes());
         let Land { landscape, setting, .. } = &mut land;
-        let weather = forecast.over(landscape)?;
+        let weather = forecast.over(landscape, setting)?;
+        let observed = self.observed.as_ref().map(|it| Observed::read(it, setting)).transpose()?;
         let head = landscape.head_fire(&weather);
+        let burns = |cell| match may_dry {
+            true => landscape.fuel(cell).is_some_and(FuelModel::burns),
+            false => head.at(cell).is_some(),
+        };
         setting.placing.keeps_shapes = true;
-        setting.sources = place_ignitions(&self.sources.0, setting, &head)?;
+        setting.sources = place_ignitions(&self.sources.0, setting, burns)?;
         setting.warnings.append(&mut setting.sources.file_warnings);
         let timeline = setting.timed(|Setting { map, sources, .. }: &Setting| {
             let ignitions = sources.places.iter().map(|place| ignition(place, map.shape));
             let fire = Wildfire::new(landscape, &weather).sources(ignitions).refine(self.refine);
             let until = self.limits.until.unwrap_or(f64::INFINITY);
-            fire.until(until).solve_with(monitor).map_err(|error| match error {
-                WildfireError::SourceUnburnable { .. } => Error::input(format!(
-                    "{}: {error}; `$snap` moves it to the nearest cell that burns",
-                    map.name
-                )),
-                _ => explain(error, &map.name),
+            fire.seed(self.seed.unwrap_or(0)).until(until).solve_with(monitor).map_err(|error| {
+                match error {
+                    WildfireError::SourceUnburnable { .. } => Error::input(format!(
+                        "{}: {error}; `$snap` moves it to the nearest cell that burns",
+                        map.name
+                    )),
+                    _ => explain(error, &map.name),
+                }
             })
         })?;
-        Ok(WildfireRun { land, timeline, head })
+        let hectares = landscape.cell_hectares();
+        let observed = observed.map(|observed| (observed.score(&timeline, hectares), observed));
+        Ok(WildfireRun { land, timeline, head, observed })
     }
 }
 
 /// Unlike other models, this one drops no source: a fire without one of its ignitions is another
 /// fire.
-fn place_ignitions(given: &[Places], setting: &Setting, head: &HeadFire) -> Result<Resolved> {
+fn place_ignitions(
+    given: &[Places],
+    setting: &Setting,
+    burns: impl Fn(Cell) -> bool,
+) -> Result<Resolved> {
     // Without snapping, the model refuses unburnable ground itself, and can name the fuel.
-    let open = |cell| setting.snap.is_none() || head.at(cell).is_some();
+    let open = |cell| setting.snap.is_none() || burns(cell);
     let resolved = setting.resolver(Role::Source, &open).resolve(given)?;
     let is_late = |place: &&Place| setting.until.is_some_and(|until| place.start > until);
     match (resolved.warnings(), resolved.places.iter().find(is_late)) {
@@ -92,6 +106,7 @@ pub struct WildfireRun {
     land: Land,
     timeline: WildfireTimeline,
     head: HeadFire,
+    observed: Option<(Score, Observed)>,
 }
 
 impl WildfireRun {
@@ -99,7 +114,12 @@ impl WildfireRun {
     fn area_over_time(&self, levels: &[f64]) -> Result<Vec<AreaAt>> {
         let (minutes, hectares) = (self.levels(levels)?, self.land.landscape.cell_hectares());
         let reached = self.timeline.cells_reached_by(&minutes);
-        let at = |(minute, cells)| AreaAt { minute, cells, hectares: area(cells, hectares) };
+        let at = |(minute, cells)| AreaAt {
+            minute,
+            cells,
+            hectares: area(cells, hectares),
+            time: self.land.time_at(minute),
+        };
         Ok(minutes.into_iter().zip(reached).map(at).collect())
     }
 
@@ -111,6 +131,17 @@ impl WildfireRun {
         let steps = (end / step).ceil().max(1.0) as usize;
         (1..=steps).map(|index| (index as f64 * step).min(until)).collect()
     }
+}
+
+fn area_table(areas: Vec<AreaAt>) -> Product<'static> {
+    let has_clock = areas.iter().any(|area| area.time.is_some());
+    let header = ["minute", "cells", "hectares"].into_iter().chain(has_clock.then_some("time"));
+    let row = |AreaAt { minute, cells, hectares, time }| {
+        let figures =
+            [Field::Number(minute), Field::Integer(cells.into()), Field::Number(hectares)];
+        figures.into_iter().chain(time.map(Field::Text)).collect()
+    };
+    Product::table(header, areas.into_iter().map(row))
 }
 
 impl Run for WildfireRun {
@@ -129,6 +160,8 @@ impl Run for WildfireRun {
             burned_hectares: area(size.burned_cells, self.land.landscape.cell_hectares()),
             fires_at_edge: size.reached_edge.into(),
             crown_share: self.land.crown_share(size.crown_cells, size.burned_cells),
+            spot_fires: size.spot_fires,
+            observed: self.observed.as_ref().map(|(score, _)| *score),
             at,
             unburnt: counts[0],
             burning: counts[1],
@@ -157,17 +190,14 @@ impl Run for WildfireRun {
                 .map_of(FLAME_LENGTH, form, query, move |cell| Some(front(cell)?.flame_length_m)),
             "intensity" => land
                 .map_of(INTENSITY, form, query, move |cell| Some(front(cell)?.intensity_kw_per_m)),
-            "area" => {
-                let row = |AreaAt { minute, cells, hectares }| {
-                    vec![
-                        Field::Number(minute),
-                        Field::Integer(cells.into()),
-                        Field::Number(hectares),
-                    ]
-                };
-                let rows = self.area_over_time(&query.levels)?.into_iter().map(row);
-                Ok(Product::table(["minute", "cells", "hectares"], rows))
-            }
+            "fire_type" => land.fire_types(form, query, move |cell| Some(front(cell)?.fire_type)),
+            "agreement" => match &self.observed {
+                Some((score, observed)) => {
+                    land.agreement(form, query, &self.timeline, observed, score)
+                }
+                None => Err(Error::usage("`$agreement` needs `$observed`")),
+            },
+            "area" => Ok(area_table(self.area_over_time(&query.levels)?)),
             _ => self.shared_product(name, form, query, monitor),
         }
     }
@@ -182,6 +212,10 @@ impl SpreadRun for WildfireRun {
 
     fn values(&self) -> &Values<'_> {
         &self.land.fuel
+    }
+
+    fn clock_time(&self, minute: f64) -> Option<String> {
+        self.land.time_at(minute)
     }
 
     fn levels(&self, levels: &[f64]) -> Result<Vec<f64>> {

@@ -15,15 +15,21 @@ use crate::run::{Run, Summary};
 use crate::setting::Setting;
 
 impl WildfireOptions {
-    /// Maps the head fire under the first wind, with no ignition.
+    /// Maps the head fire under the weather at minute 0, with no ignition.
     pub fn head_fire(&self) -> Result<HeadRun> {
         const WHY: &str = "needs an ignition: give `$sources`, `$sources_xy` or `$sources_lonlat`";
         refuse_any(&self.files.given(&["output", "nearest", "area"]), WHY)?;
         self.files.refuse_study()?;
-        refuse_any(&[("until", self.limits.until.is_some())], WHY)?;
-        let (outputs, forecast) = (self.check()?, self.weather.read(None)?);
-        let land = Land::load(self, outputs)?;
-        let head = land.landscape.head_fire(&forecast.over(&land.landscape)?);
+        let of_growth = [
+            ("until", self.limits.until.is_some()),
+            ("burn_period", self.weather.burn_period.is_some()),
+            ("spotting", self.crowns.spotting),
+            ("observed", self.observed.is_some()),
+        ];
+        refuse_any(&of_growth, WHY)?;
+        let (outputs, forecast) = (self.check()?, self.forecast(Some(0.0))?);
+        let mut land = Land::load(self, outputs, forecast.clock)?;
+        let head = land.landscape.head_fire(&forecast.over(&land.landscape, &mut land.setting)?);
         Ok(HeadRun { land, head })
     }
 }

@@ -5,9 +5,10 @@ use std::time::Instant;
 use gridspread::wildfire::{FuelModel, Landscape, Layers, Treatment};
 use gridspread::{Grid, Values, Window};
 use gridspread_geo::{GroundLengths, Map};
-use gridspread_io::wildfire::{self as io, LandscapeLayers};
+use gridspread_io::wildfire::{self as io, BulkDensity, ClockTime, LandscapeLayers};
 use gridspread_render::{Backdrop, Scene};
 
+use super::crown::{CrownOptions, check_canopy};
 use super::options::{North, WildfireOptions};
 use super::{doubts, explain, treatments};
 use crate::error::{Error, Result};
@@ -21,6 +22,11 @@ const USUAL_CANOPY_M: u8 = 15;
 
 /// What Cell2Fire and ELMFIRE put where nothing burns.
 const BARE_GROUND: [u16; 2] = [0, 256];
+
+/// The hectares in so many cells, to the square centimetre, so that 3 times 0.09 prints as 0.27.
+pub(super) fn area(cells: u64, cell_hectares: f64) -> f64 {
+    (cells as f64 * cell_hectares * 1e8).round() / 1e8
+}
 
 /// A landscape on its map: what every kind of wildfire run holds.
 #[derive(Debug)]
@@ -36,19 +42,30 @@ pub struct Land {
     pub(super) fuel: Values<'static>,
     /// Whether there are canopy base heights, by which to judge crown fire.
     pub(super) has_crowns: bool,
+    /// Whether crown fire and spotting are modelled.
+    pub(super) physics: CrownOptions,
+    /// The time at minute 0, if outputs name times.
+    pub(super) clock: Option<ClockTime>,
     elevation: Option<Values<'static>>,
 }
 
 impl Land {
-    pub(super) fn load(options: &WildfireOptions, outputs: Outputs) -> Result<Self> {
+    pub(super) fn load(
+        options: &WildfireOptions,
+        outputs: Outputs,
+        clock: Option<ClockTime>,
+    ) -> Result<Self> {
         let (land, threads) = (&options.land, options.limits.threads());
         let custom = match &land.fuel_models {
             Some(input) => io::read_fuel_models(input.text()?)?,
             None => Vec::new(),
         };
-        let (map, mut read) = read_layers(&options.input, threads)?;
+        let (map, mut read) = read_layers(&options.input, options.crowns.crown, threads)?;
         let mut setting = Setting::new(map, &options.map, threads, outputs)?;
         (setting.until, setting.warnings) = (options.limits.until()?, read.warnings.clone());
+        if !options.crowns.crown && options.files.fire_type.is_some() {
+            setting.warnings.push("without `$crown`, `$fire_type` shows only surface fire".into());
+        }
         let closed = setting.closed(&options.map.barriers)?;
         if let Some(dem) = &land.dem {
             let mut dem = setting.layer(dem)?;
@@ -80,7 +97,23 @@ impl Land {
         }
         let has_crowns = read.canopy_cover.is_some() && read.canopy_base_height.is_some();
         let LandscapeLayers { fuel, elevation, .. } = read;
-        Ok(Self { landscape, setting, true_north, pack_seconds, fuel, has_crowns, elevation })
+        let physics = options.crowns.clone();
+        Ok(Self {
+            landscape,
+            setting,
+            true_north,
+            pack_seconds,
+            fuel,
+            has_crowns,
+            physics,
+            clock,
+            elevation,
+        })
+    }
+
+    /// What the clock shows at a minute of the fire, if outputs name times.
+    pub(super) fn time_at(&self, minute: f64) -> Option<String> {
+        self.clock.map(|start| start.after(minute).to_string())
     }
 
     /// The ground as every view shows it.
@@ -103,14 +136,24 @@ impl Land {
     }
 }
 
-fn read_layers(input: &Input, threads: usize) -> Result<(Map, LandscapeLayers<'static>)> {
-    let name = input.name();
+/// Only crown fire needs the canopy's bulk density, and it needs the rest of the canopy too.
+fn read_layers(
+    input: &Input,
+    crown: bool,
+    threads: usize,
+) -> Result<(Map, LandscapeLayers<'static>)> {
+    let (name, density) = (input.name(), if crown { BulkDensity::Read } else { BulkDensity::Skip });
     let mut read = match input {
         Input::Array { map, bands } => {
             LandscapeLayers::from_bands(&name, bands.clone(), map.georef.clone())?
         }
-        file => io::read_landscape(file.open()?, threads)?,
+        file => io::read_landscape(file.open()?, density, threads)?,
     };
+    if crown {
+        check_canopy(&read, &name)?;
+    } else {
+        read.canopy_bulk_density = None;
+    }
     let trimmed = name.trim_end_matches(std::path::is_separator);
     let name = if trimmed.is_empty() { &name } else { trimmed };
     Ok((Map::new(name.into(), read.fuel.shape(), read.georef.take()), read))
@@ -146,6 +189,9 @@ fn stack<'v>(
     layers = layers.canopy_cover(cover.view());
     if let Some((base, unit)) = &read.canopy_base_height {
         layers = layers.canopy_base_height(base.view(), *unit);
+    }
+    if let Some((density, unit)) = &read.canopy_bulk_density {
+        layers = layers.canopy_bulk_density(density.view(), *unit);
     }
     Ok(match &read.canopy_height {
         Some((height, unit)) => layers.canopy_height(height.view(), *unit),

@@ -51,6 +51,9 @@ impl Land {
         form: Form,
         query: &SpreadQuery,
     ) -> Result<Product<'r>> {
+        if name == "fire_type" {
+            return self.fire_types(form, query, |cell| Some(head.at(cell)?.fire_type));
+        }
         let (legend, measure): (_, fn(Behaviour) -> f64) = match name {
             "head_rate" => (HEAD_RATE, |head| head.rate_m_per_min),
             "flame_length" => (FLAME_LENGTH, |head| head.flame_length_m),

@@ -1,11 +1,16 @@
 //! Wildfire jobs. One set of options grows a fire, maps the head fire, or runs a study of burn
 //! probability.
 
+mod class_maps;
+mod clock;
+mod crown;
 mod doubts;
 mod fire;
+mod forecast;
 mod head;
 mod landscape;
 mod maps;
+mod observed;
 mod options;
 mod probability;
 mod summary;

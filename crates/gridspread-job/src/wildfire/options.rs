@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Deserialize;
 
+use super::crown::CrownOptions;
 use super::weather::WeatherOptions;
 use crate::error::{Error, Result};
 use crate::input::Input;
@@ -18,11 +19,11 @@ use crate::spread;
 /// The flags that describe one fire, and so cannot go with a study.
 const ONE_FIRE: [&str; 5] = ["at", "steps", "play", "levels", "snap"];
 
-/// Grow a surface wildfire by fuel, moisture, wind and slope, or map burn probability
+/// Grow a wildfire by fuel, moisture, wind and slope, or map burn probability
 ///
 /// Times are minutes and outputs are metric. With no ignition it maps the head fire in every cell.
-/// This is a planning aid: it has no crown fire or spotting, and it is not validated for decisions
-/// on a live fire.
+/// It is a surface fire that burns day and night, unless flags add more. This is a planning aid: it
+/// is not validated for decisions on a live fire.
 #[derive(Args, Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct WildfireOptions {
@@ -36,6 +37,15 @@ pub struct WildfireOptions {
     #[serde(default = "number::<1>")]
     pub refine: usize,
 
+    /// The seed of the random draws of --runs and --spotting [default: 0]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+
+    /// Score the fire against what really burned: polygons in a vector file, or a raster's cells
+    /// that are not 0
+    #[arg(long, value_name = "FILE")]
+    pub observed: Option<Input>,
+
     #[command(flatten)]
     #[serde(flatten)]
     pub limits: Limits<f64>,
@@ -48,6 +58,9 @@ pub struct WildfireOptions {
     #[command(flatten)]
     #[serde(flatten)]
     pub weather: WeatherOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub crowns: CrownOptions,
     #[command(flatten)]
     #[serde(flatten)]
     pub land: LandOptions,
@@ -75,7 +88,7 @@ pub struct LandOptions {
     #[arg(long, value_name = "W[,H]", value_parser = parse_cell_size, allow_hyphen_values = true)]
     pub cell_size: Option<(f64, f64)>,
 
-    /// A CSV of custom fuel models
+    /// Custom fuel models: a CSV or an .fmd
     #[arg(long, value_name = "FILE")]
     pub fuel_models: Option<Input>,
 
@@ -115,10 +128,6 @@ pub struct StudyOptions {
     #[arg(long, value_name = "N", conflicts_with_all = ONE_FIRE)]
     pub runs: Option<u64>,
 
-    /// The seed of the random draws [default: 0]
-    #[arg(long, value_name = "S", requires = "study")]
-    pub seed: Option<u64>,
-
     /// A CSV of weight, wind speed, direction, five moistures and duration, to draw weather from
     #[arg(long, value_name = "FILE", requires = "study")]
     pub scenarios: Option<Input>,
@@ -155,6 +164,16 @@ pub struct WildfireFiles {
     #[arg(long, value_name = "FILE")]
     pub intensity: Option<PathBuf>,
 
+    /// Write 0 for unburned, 1 for surface, 2 for passive and 3 for active crown fire: of the front
+    /// as it arrives, or else of the head
+    #[arg(long, value_name = "FILE")]
+    pub fire_type: Option<PathBuf>,
+
+    /// Write a raster or .png of the fire against --observed: 0 for neither, 1 for both, 2 for
+    /// missed and 3 for over-predicted
+    #[arg(long, value_name = "FILE")]
+    pub agreement: Option<PathBuf>,
+
     /// Write a CSV of the area burned by each hour, or by each of --levels
     #[arg(long, value_name = "FILE")]
     pub area: Option<PathBuf>,
@@ -179,6 +198,8 @@ impl WildfireFiles {
             ("head_rate", MAP, &self.head_rate),
             ("flame_length", MAP, &self.flame_length),
             ("intensity", MAP, &self.intensity),
+            ("fire_type", MAP, &self.fire_type),
+            ("agreement", MAP, &self.agreement),
             ("probability", MAP, &self.probability),
             ("sizes", TABLE, &self.sizes),
             ("save_runs", &[Form::Runs], &self.save_runs),
@@ -212,8 +233,12 @@ impl WildfireOptions {
         if self.map.band.is_some() {
             return Err(Error::usage("`$band` does not apply: a landscape uses all its bands"));
         }
-        if weather.wind.is_some() && weather.weather.is_some() {
-            return Err(Error::usage("give `$wind` or `$weather`, not both"));
+        weather.check()?;
+        self.crowns.check(weather.wind_height)?;
+        let is_random = self.is_study() || self.crowns.spotting;
+        refuse_any(&[("seed", self.seed.is_some() && !is_random)], "needs `$runs` or `$spotting`")?;
+        if self.observed.is_none() {
+            refuse_any(&self.files.given(&["agreement"]), "needs `$observed`")?;
         }
         check_cell_size(land.cell_size)?;
         self.query.check(self.limits.until()?)?;
@@ -221,7 +246,13 @@ impl WildfireOptions {
         let folder = self.input.path().filter(|path| path.is_dir());
         let layers = folder.map(gridspread_io::wildfire::layer_files).transpose()?;
         let layers: Vec<_> = layers.into_iter().flatten().map(Input::Path).collect();
-        let single = [&land.dem, &land.fuel_models, &study.scenarios, &study.ignition_weights];
+        let single = [
+            &land.dem,
+            &land.fuel_models,
+            &self.observed,
+            &study.scenarios,
+            &study.ignition_weights,
+        ];
         let lists = [&land.treatments, &self.map.barriers, &study.merge, &layers];
         let inputs = single.into_iter().flatten().chain(lists.into_iter().flatten());
         let inputs = inputs.chain(weather.inputs()).chain(self.sources.inputs());

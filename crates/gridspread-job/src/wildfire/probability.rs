@@ -8,11 +8,10 @@ use gridspread_geo::centre;
 use gridspread_io::wildfire::read_scenarios;
 
 use super::explain;
-use super::fire::NEEDS_UNTIL;
-use super::landscape::Land;
+use super::forecast::Forecast;
+use super::landscape::{Land, area};
 use super::options::WildfireOptions;
-use super::summary::{ProbabilitySummary, area};
-use super::weather::Forecast;
+use super::summary::ProbabilitySummary;
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::options::{SpreadQuery, refuse_any};
@@ -25,7 +24,7 @@ const SIZE_COLUMNS: &str =
 
 /// The weather of a study, before the landscape is read.
 enum Weathers {
-    One(Forecast, f64),
+    One(Box<Forecast>, f64),
     Table(Vec<Scenario>, Vec<Option<String>>),
 }
 
@@ -34,19 +33,23 @@ impl WildfireOptions {
     pub fn burn_probability(&self, monitor: Monitor) -> Result<ProbabilityRun> {
         let (study, runs) = (&self.study, self.check_study()?);
         let (outputs, weathers) = (self.check()?, self.weathers()?);
-        let mut land = Land::load(self, outputs)?;
+        let clock = match &weathers {
+            Weathers::One(forecast, _) => forecast.clock,
+            Weathers::Table(..) => self.weather.start,
+        };
+        let mut land = Land::load(self, outputs, clock)?;
         let Land { landscape, setting, .. } = &mut land;
         let (scenarios, names, head) = match weathers {
             Weathers::Table(scenarios, names) => (scenarios, names, None),
             Weathers::One(forecast, minutes) => {
-                let weather = forecast.over(landscape)?;
+                let weather = forecast.over(landscape, setting)?;
                 let head = landscape.head_fire(&weather);
                 let only = Scenario::new(1.0, weather, minutes)
                     .map_err(|error| Error::usage(format!("`$until`: {error}")))?;
                 (vec![only], vec![None], Some(head))
             }
         };
-        let (seed, name) = (study.seed.unwrap_or(0), setting.map.name.clone());
+        let (seed, name) = (self.seed.unwrap_or(0), setting.map.name.clone());
         let model = BurnProbability::new(landscape, &scenarios).seed(seed).refine(self.refine);
         let (mut model, mut at_fault) = (model.threads(setting.threads), name.clone());
         if let Some(input) = &study.ignition_weights {
@@ -74,8 +77,11 @@ impl WildfireOptions {
         let first = study.first_run.unwrap_or(0);
         let end = first.checked_add(study.runs.unwrap_or(0));
         let runs = first..end.ok_or_else(|| Error::usage("`$first_run` is too large"))?;
+        let mut of_one_fire =
+            self.files.given(&["output", "nearest", "area", "intensity", "fire_type", "agreement"]);
+        of_one_fire.push(("observed", self.observed.is_some()));
         refuse_any(
-            &self.files.given(&["output", "nearest", "area", "intensity"]),
+            &of_one_fire,
             "describes one fire, so it cannot go with `$runs`; see `$probability`",
         )?;
         let has_weather =
@@ -99,15 +105,16 @@ impl WildfireOptions {
 
     fn weathers(&self) -> Result<Weathers> {
         let Some(input) = &self.study.scenarios else {
-            let forecast = self.weather.read(self.limits.until.is_none().then_some(NEEDS_UNTIL))?;
-            return Ok(Weathers::One(forecast, self.limits.until.unwrap_or_default()));
+            let forecast = self.forecast(self.limits.until)?;
+            return Ok(Weathers::One(forecast.into(), self.limits.until.unwrap_or_default()));
         };
         let rows = read_scenarios(input.text()?)?;
         let scenarios = rows.iter().map(|row| {
-            Scenario::new(row.weight, self.weather.steady(row.moisture, row.wind), row.minutes)
+            let weather = self.calm(row.moisture, self.weather.start)?.wind(row.wind);
+            Scenario::new(row.weight, weather, row.minutes)
+                .map_err(|error| explain(error, &input.name()))
         });
-        let scenarios =
-            scenarios.collect::<Result<_, _>>().map_err(|error| explain(error, &input.name()))?;
+        let scenarios = scenarios.collect::<Result<_>>()?;
         Ok(Weathers::Table(scenarios, rows.into_iter().map(|row| row.name).collect()))
     }
 }
@@ -142,7 +149,7 @@ impl ProbabilityRun {
     /// A fire's row in the table of sizes. Scenarios are numbered from 1.
     fn size(&self, &FireRecord { run, ignition, scenario, size, .. }: &FireRecord) -> Vec<Field> {
         let (x, y) = self.land.setting.map.xy(centre(ignition));
-        vec![
+        let mut fields = vec![
             Field::Integer(run.into()),
             Field::Integer(ignition.0 as u128),
             Field::Integer(ignition.1 as u128),
@@ -154,7 +161,9 @@ impl ProbabilityRun {
             Field::Number(area(size.burned_cells, self.land.landscape.cell_hectares())),
             Field::Integer(size.crown_cells.into()),
             Field::Integer(size.reached_edge.into()),
-        ]
+        ];
+        fields.extend(self.land.physics.spotting.then(|| Field::Integer(size.spot_fires.into())));
+        fields
     }
 }
 
@@ -187,6 +196,7 @@ impl Run for ProbabilityRun {
             fires_of_size_zero: total(|fire| (fire.size.burned_cells == 0).into()),
             fires_at_edge: total(|fire| fire.size.reached_edge.into()),
             crown_share: land.crown_share(total(|fire| fire.size.crown_cells), burned_cells),
+            spot_fires: total(|fire| fire.size.spot_fires),
             solve_seconds: land.pack_seconds + land.setting.solve_seconds,
         }))
     }
@@ -209,7 +219,8 @@ impl Run for ProbabilityRun {
             ("head_rate", Some(head)) => land.head_map(head, name, form, query),
             ("sizes", _) => {
                 let rows = tally.fires().iter().map(|fire| self.size(fire));
-                Ok(Product::table(SIZE_COLUMNS.split(' '), rows))
+                let spots = land.physics.spotting.then_some("spot_fires");
+                Ok(Product::table(SIZE_COLUMNS.split(' ').chain(spots), rows))
             }
             ("save_runs", _) => Ok(Product::Bytes(tally.to_bytes())),
             _ => Product::unknown(name),

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::landscape::Land;
+use super::observed::Score;
 use crate::places::{Note, Shared};
 use crate::setting::MapSummary;
 use crate::spread::SourceList;
@@ -13,11 +14,6 @@ use crate::words::{count, percent, rounded, write_table};
 /// The most rows of area over time that the text lists.
 const MAX_ROWS: usize = 24;
 
-/// The hectares in so many cells, to the square centimetre, so that 3 times 0.09 prints as 0.27.
-pub(super) fn area(cells: u64, cell_hectares: f64) -> f64 {
-    (cells as f64 * cell_hectares * 1e8).round() / 1e8
-}
-
 /// The lines with which every summary opens.
 #[derive(Clone, Debug, Serialize)]
 pub struct LandscapeSummary {
@@ -25,11 +21,23 @@ pub struct LandscapeSummary {
     pub map: MapSummary,
     /// The degrees clockwise from grid north by which winds and aspects were turned.
     pub true_north: f64,
+    /// The time at minute 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
+    /// Whether crown fire is modelled.
+    pub crown: bool,
+    pub spotting: bool,
 }
 
 impl Land {
     pub(super) fn summary(&self) -> LandscapeSummary {
-        LandscapeSummary { map: self.setting.summary(), true_north: self.true_north }
+        LandscapeSummary {
+            map: self.setting.summary(),
+            true_north: self.true_north,
+            start: self.time_at(0.0),
+            crown: self.physics.crown,
+            spotting: self.physics.spotting,
+        }
     }
 
     /// `None` if the landscape has no canopy base heights to judge by.
@@ -45,22 +53,46 @@ impl fmt::Display for LandscapeSummary {
             let side = if self.true_north > 0.0 { "east" } else { "west" };
             writeln!(f, "True north: {:.1} degrees {side} of grid north", self.true_north.abs())?;
         }
-        Ok(())
+        self.start.iter().try_for_each(|start| writeln!(f, "Start: {start}"))
     }
 }
 
-fn write_crown_share(f: &mut fmt::Formatter<'_>, share: Option<f64>) -> fmt::Result {
-    let Some(share) = share else { return Ok(()) };
-    let caution = if share > 0.0 { ", where this model understates the fire" } else { "" };
-    writeln!(f, "Intense enough for crown fire: {} of burned cells{caution}", percent(share))
+impl LandscapeSummary {
+    /// The lines on crown fire and spot fires.
+    fn write_behaviour(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        crown_share: Option<f64>,
+        spot_fires: u64,
+    ) -> fmt::Result {
+        match crown_share {
+            Some(share) if self.crown => {
+                writeln!(f, "Crown fire: {} of burned cells", percent(share))?
+            }
+            Some(share) => {
+                let caution =
+                    if share > 0.0 { ", where this model understates the fire" } else { "" };
+                writeln!(
+                    f,
+                    "Intense enough for crown fire: {} of burned cells{caution}",
+                    percent(share)
+                )?;
+            }
+            None => {}
+        }
+        if self.spotting { writeln!(f, "Spot fires: {spot_fires}") } else { Ok(()) }
+    }
 }
 
 /// What a fire has reached by a time.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct AreaAt {
     pub minute: f64,
     pub cells: u64,
     pub hectares: f64,
+    /// What the clock shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<String>,
 }
 
 /// One fire.
@@ -73,8 +105,12 @@ pub struct WildfireSummary {
     pub burned_hectares: f64,
     /// 1 if the fire reached the landscape's edge, and otherwise 0.
     pub fires_at_edge: u64,
-    /// The share of burned cells in which the intensity passed the threshold for crown fire.
+    /// The share of burned cells with crown fire or, if that is not modelled, intense enough for it.
     pub crown_share: Option<f64>,
+    /// The embers that started a fire.
+    pub spot_fires: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub observed: Option<Score>,
     /// The minute of the three counts.
     pub at: f64,
     pub unburnt: u128,
@@ -99,19 +135,29 @@ impl fmt::Display for WildfireSummary {
         writeln!(f, "Burned: {} ha ({cells})", rounded(self.burned_hectares))?;
         let edge = if self.fires_at_edge > 0 { "yes, so the fire would be larger" } else { "no" };
         writeln!(f, "Reached the landscape's edge: {edge}")?;
-        write_crown_share(f, self.crown_share)?;
+        self.map.write_behaviour(f, self.crown_share, self.spot_fires)?;
+        self.observed.iter().try_for_each(|score| score.fmt(f))?;
         if self.at < self.end {
             let (at, burning, burned) = (rounded(self.at), self.burning, self.burned);
             writeln!(f, "At minute {at}: {burning} burning, {burned} burned")?;
         }
-        let areas = &self.area_over_time;
+        let all = &self.area_over_time;
+        // Of a night in which nothing burns, the first hour and the last are enough.
+        let is_idle = |at: usize| {
+            let around = all.get(at.wrapping_sub(1)).zip(all.get(at + 1));
+            all[at].time.is_some() && around.is_some_and(|(last, next)| last.cells == next.cells)
+        };
+        let areas: Vec<_> = (0..all.len()).filter(|&at| !is_idle(at)).map(|at| &all[at]).collect();
         let step = areas.len().div_ceil(MAX_ROWS);
         let shown =
-            (1..).zip(areas).filter(|(number, _)| number % step == 0 || *number == areas.len());
-        let mut rows = vec![vec!["Minute".into(), "Hectares".into()]];
-        rows.extend(
-            shown.map(|(_, area)| vec![rounded(area.minute), format!("{:.2}", area.hectares)]),
-        );
+            (1..).zip(&areas).filter(|(number, _)| number % step == 0 || *number == areas.len());
+        let clock = self.map.start.as_ref().map(|_| "Time".into());
+        let mut rows =
+            vec![["Minute".into(), "Hectares".into()].into_iter().chain(clock).collect()];
+        rows.extend(shown.map(|(_, area)| {
+            let figures = [rounded(area.minute), format!("{:.2}", area.hectares)];
+            figures.into_iter().chain(area.time.clone()).collect()
+        }));
         write_table(f, &rows)
     }
 }
@@ -160,6 +206,7 @@ pub struct ProbabilitySummary {
     pub fires_of_size_zero: u64,
     pub fires_at_edge: u64,
     pub crown_share: Option<f64>,
+    pub spot_fires: u64,
     pub solve_seconds: f64,
 }
 
@@ -178,6 +225,6 @@ impl fmt::Display for ProbabilitySummary {
         writeln!(f, "Highest burn probability: {}", rounded(self.max_probability))?;
         writeln!(f, "Fires that did not spread: {}", self.fires_of_size_zero)?;
         writeln!(f, "Fires that reached the landscape's edge: {}", self.fires_at_edge)?;
-        write_crown_share(f, self.crown_share)
+        self.map.write_behaviour(f, self.crown_share, self.spot_fires)
     }
 }

@@ -1,18 +1,18 @@
-//! From a user's options and files to weather.
+//! The options for moisture, wind and the time of day.
 
 use std::ffi::OsString;
 use std::path::Path;
 
-use gridspread::wildfire::{Landscape, Moisture, Weather, Wind, WindHeight};
-use gridspread_io::wildfire::{self as io, Moistures};
+use gridspread::wildfire::{Moisture, Wind, WindHeight};
+use gridspread_io::wildfire::{self as io, ClockTime, Moistures};
 use serde::Deserialize;
 
-use super::explain;
+use super::clock::BurnPeriod;
 use crate::error::{Error, Result};
 use crate::input::Input;
-use crate::options::{Word, choose, word};
+use crate::options::{Word, choose, refuse_any, word};
 
-const TYPICAL: &str = "1 h, 10 h, 100 h, herb and woody moisture in percent, such as 3,4,5,30,60 \
+pub(super) const TYPICAL: &str = "1 h, 10 h, 100 h, herb and woody moisture in percent, such as 3,4,5,30,60 \
                        (very dry), 6,7,8,60,90 (dry) or 9,10,11,90,120 (moderate), or an .fms file";
 
 #[derive(clap::Args, Clone, Debug, Default, Deserialize)]
@@ -29,11 +29,12 @@ pub struct WeatherOptions {
     #[serde(deserialize_with = "word")]
     pub wind: Option<Wind>,
 
-    /// Winds by period: a CSV of minute, speed_mph (or _kmh, _ms) and direction, or a .wxs
+    /// Weather by period: a CSV of minute, speed_mph (or _kmh, _ms), direction and perhaps more, a
+    /// .wxs or .raws, or an .atm list of wind grids
     #[arg(long, value_name = "FILE")]
     pub weather: Option<Input>,
 
-    /// Where the wind was measured: 20ft, 10m or midflame. A metric .wxs is at 10m unless this is given [default: 20ft]
+    /// Where the wind was measured: 20ft, 10m or midflame. A metric .wxs or .atm is at 10m unless this is given [default: 20ft]
     #[arg(long, value_name = "HEIGHT", value_parser = WindHeight::parse)]
     #[serde(deserialize_with = "word")]
     pub wind_height: Option<WindHeight>,
@@ -41,6 +42,21 @@ pub struct WeatherOptions {
     /// Apply Rothermel's limit on the effective wind
     #[arg(long)]
     pub wind_limit: bool,
+
+    /// The time at minute 0: 09:43, or 2015-08-10T12:00 [default: a dated stream's first record]
+    #[arg(long, value_name = "TIME", value_parser = <ClockTime as Word>::parse)]
+    #[serde(deserialize_with = "word")]
+    pub start: Option<ClockTime>,
+
+    /// The hours of each day in which the fire spreads, such as 12:00-20:00; in the others it waits
+    #[arg(long, value_name = "FROM-TO", value_parser = BurnPeriod::parse)]
+    #[serde(deserialize_with = "word")]
+    pub burn_period: Option<BurnPeriod>,
+
+    /// Let dead fuel dry and wet with the temperature, humidity and rain in --weather, from
+    /// --moisture at its first record
+    #[arg(long)]
+    pub hourly_moisture: bool,
 }
 
 /// Where the fuel moistures come from.
@@ -91,68 +107,35 @@ impl WeatherOptions {
         moisture.into_iter().chain(&self.weather)
     }
 
-    /// Weather with this moisture and wind, and the options that apply to every wind.
-    pub(super) fn steady(&self, moisture: Moisture, wind: Wind) -> Weather {
-        let height = self.wind_height.unwrap_or_default();
-        Weather::new(moisture).wind(wind).wind_height(height).wind_limit(self.wind_limit)
+    pub(super) fn check(&self) -> Result<()> {
+        if self.wind.is_some() && self.weather.is_some() {
+            return Err(Error::usage("give `$wind` or `$weather`, not both"));
+        }
+        let has_no_air = self.hourly_moisture && self.weather.is_none();
+        refuse_any(
+            &[("hourly_moisture", has_no_air)],
+            "needs `$weather` with temperature and humidity",
+        )
     }
 
-    /// Reads the files. `also_missing` names another option that the user has yet to give.
-    pub(super) fn read(&self, also_missing: Option<&str>) -> Result<Forecast> {
-        let missing = self.moisture.is_none().then(|| format!("`$moisture` is needed: {TYPICAL}"));
-        let (name, moistures) = match (&self.moisture, also_missing) {
-            (Some(MoistureSource::Uniform(percent)), None) => {
+    /// Whether the time of day was spoken of, so that outputs name it.
+    pub(super) fn shows_clock(&self) -> bool {
+        self.start.is_some() || self.burn_period.is_some()
+    }
+}
+
+impl MoistureSource {
+    /// The moistures, and what messages call them.
+    pub(super) fn read(&self) -> Result<(String, Moistures)> {
+        Ok(match self {
+            Self::Uniform(percent) => {
                 let refuse = |why| Error::usage(format!("`$moisture`: {why}"));
                 (
                     String::new(),
                     Moistures::from([(0, Moisture::percent(*percent).map_err(refuse)?)]),
                 )
             }
-            (Some(MoistureSource::File(input)), None) => {
-                (input.name(), io::read_moistures(input.text()?)?)
-            }
-            _ => {
-                let lines: Vec<&str> = missing.as_deref().into_iter().chain(also_missing).collect();
-                return Err(Error::usage(lines.join("\n  and ")));
-            }
-        };
-        let text = self.weather.as_ref().map(Input::text).transpose()?;
-        let height = self.wind_height.or(text.as_ref().and_then(io::wind_height));
-        let winds = match text {
-            Some(text) => io::read_winds(text)?,
-            None => vec![(0.0, self.wind.unwrap_or_default())],
-        };
-        let (_, &first) = moistures.first_key_value().expect("a table has a row");
-        let mut weather = self.steady(first, winds[0].1).wind_height(height.unwrap_or_default());
-        for (&fuel, &moisture) in &moistures {
-            weather = weather.fuel_moisture(fuel, moisture);
-        }
-        for &(minute, wind) in &winds[1..] {
-            weather =
-                weather.wind_change(minute, wind).map_err(|error| explain(error, "`$weather`"))?;
-        }
-        Ok(Forecast { weather, name, moistures })
-    }
-}
-
-/// Weather that has been read, but not yet checked against a landscape.
-pub(super) struct Forecast {
-    weather: Weather,
-    name: String,
-    moistures: Moistures,
-}
-
-impl Forecast {
-    /// Refuses a landscape with a fuel for which there is no moisture.
-    pub fn over(self, landscape: &Landscape) -> Result<Weather> {
-        let has_row =
-            |number| self.moistures.contains_key(&0) || self.moistures.contains_key(&number);
-        match landscape.fuel_models().iter().find(|model| model.burns() && !has_row(model.number)) {
-            None => Ok(self.weather),
-            Some(model) => Err(Error::input(format!(
-                "{}: has no row for fuel model {}, and no row 0 as a default",
-                self.name, model.number
-            ))),
-        }
+            Self::File(input) => (input.name(), io::read_moistures(input.text()?)?),
+        })
     }
 }

@@ -1,14 +1,15 @@
-//! A table of custom fuel models.
+//! Custom fuel models, and the table that may give them.
+
+use std::collections::HashSet;
 
 use gridspread::wildfire::FuelModel;
 
-use super::measure::{Measure, Quantity, Unit, read_table, whole};
+use super::fmd;
+use super::measure::{KG_PER_M2, KJ_PER_KG, Measure, Quantity, Unit, read_table, whole};
 use crate::raster::lengths::FOOT;
 use crate::table::{Column, Row, Table};
 use crate::text::names::squeezed;
 use crate::{Result, Text, quoted};
-
-const KG_PER_M2: f64 = FOOT * FOOT / 0.453_592_37;
 
 const LOAD: &[Unit] = &[
     (
@@ -24,7 +25,7 @@ const SAV: &[Unit] = &[
     (&["per_m", "1/m", "m2/m3"], FOOT),
     (&["per_cm", "1/cm", "cm2/cm3"], FOOT * 100.0),
 ];
-const HEAT: &[Unit] = &[(&["btu_per_lb", "btu/lb"], 1.0), (&["kj_per_kg", "kj/kg"], 1.0 / 2.326)];
+const HEAT: &[Unit] = &[(&["btu_per_lb", "btu/lb"], 1.0), (&["kj_per_kg", "kj/kg"], KJ_PER_KG)];
 
 const LOADS: [Quantity; 5] = [
     Quantity(&["load_1h", "load 1hr", "1h load"], LOAD),
@@ -55,32 +56,26 @@ const HEATS: [Quantity; 2] = [
 const NUMBER: [&str; 4] = ["number", "fuel", "fuel model", "model"];
 const NAME: [&str; 2] = ["name", "code"];
 
-/// Reads a row for each model. Every header but that of the moisture must name its unit.
+/// Reads an `.fmd`, or a table in which every header but that of the moisture names its unit.
 pub fn read_fuel_models(text: Text) -> Result<Vec<FuelModel>> {
-    let fmd = is_fmd(&text).then(|| {
-        text.error("this is a FlamMap or FARSITE .fmd, which is not read: give its models as a table \
-                    with a header such as number, load_1h_tons_per_acre, sav_1h_per_ft and depth_ft")
-    });
-    let table = read_table(text, &[&NUMBER[..], &NAME].concat(), &[]);
-    let found = table.and_then(|table| Ok((Columns::find(&table)?, table)));
-    let (columns, table) = found.map_err(|error| fmd.unwrap_or(error))?;
-    let mut models: Vec<FuelModel> = Vec::new();
-    for row in table.rows() {
-        let model = columns.model(&row)?;
-        if models.iter().any(|earlier| earlier.number == model.number) {
-            return Err(row.error(format!("fuel model {} is given twice", model.number)));
+    let (mut models, mut numbers) = (Vec::new(), HashSet::new());
+    let mut add = |model: FuelModel| {
+        if !numbers.insert(model.number) {
+            return Err(format!("fuel model {} is given twice", model.number));
         }
-        model.check().map_err(|error| row.error(error))?;
-        models.push(model);
+        model.check().map(|()| models.push(model)).map_err(|error| error.to_string())
+    };
+    let table = read_table(text.clone(), &[&NUMBER[..], &NAME].concat(), &[]);
+    match table.and_then(|table| Ok((Columns::find(&table)?, table))) {
+        Err(_) if fmd::is_fmd(&text) => fmd::read(&text, add)?,
+        found => {
+            let (columns, table) = found?;
+            for row in table.rows() {
+                add(columns.model(&row)?).map_err(|why| row.error(why))?;
+            }
+        }
     }
     Ok(models)
-}
-
-/// Whether it has an `.fmd`'s name, or the line of units with which one opens.
-fn is_fmd(text: &Text) -> bool {
-    let first = text.as_str().lines().map(squeezed).find(|line| !line.is_empty());
-    matches!(first.as_deref(), Some("english" | "metric"))
-        || text.name().to_lowercase().ends_with(".fmd")
 }
 
 struct Columns {

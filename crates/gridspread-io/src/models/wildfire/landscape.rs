@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use gridspread::Values;
 use gridspread_geo::check_aligned;
 
-use super::layers::{Kind, LandscapeLayers, no_fuel};
+use super::layers::{BulkDensity, Kind, LandscapeLayers, no_fuel};
 use super::lcp::{is_lcp, read_lcp};
 use crate::file::{Entry, foreign};
 use crate::{Error, File, Raster, Result, read_bands, read_raster, to_metres};
@@ -14,12 +14,16 @@ use crate::{Error, File, Raster, Result, read_bands, read_raster, to_metres};
 const DEPTH: usize = 2;
 
 /// Reads a folder of layers, a `.lcp`, a raster of a landscape's bands, or a raster of fuel models.
-pub fn read_landscape(file: File, threads: usize) -> Result<LandscapeLayers<'static>> {
+pub fn read_landscape(
+    file: File,
+    density: BulkDensity,
+    threads: usize,
+) -> Result<LandscapeLayers<'static>> {
     if let Some(folder) = file.folder().filter(|_| file.foreign_format().is_none()) {
-        return read_folder(folder, threads);
+        return read_folder(folder, density, threads);
     }
     if is_lcp(&file) {
-        return read_lcp(file);
+        return read_lcp(file, density);
     }
     let name = file.name().to_owned();
     let mut bands = read_bands(file, threads)?;
@@ -100,11 +104,17 @@ fn find_layers(
 }
 
 /// Reads a folder of layers, which must line up. It takes the 40 fuel models over the 13.
-fn read_folder(folder: &Entry, threads: usize) -> Result<LandscapeLayers<'static>> {
+fn read_folder(
+    folder: &Entry,
+    density: BulkDensity,
+    threads: usize,
+) -> Result<LandscapeLayers<'static>> {
     let name = folder.name();
     let mut unread = Vec::new();
     let mut files = find_layers(folder, DEPTH, &mut unread)?;
-    unread.retain(|(kind, _)| files.iter().all(|file| file.0 != *kind));
+    let is_wanted = |kind| kind != Kind::BulkDensity || density == BulkDensity::Read;
+    files.retain(|&(kind, _)| is_wanted(kind));
+    unread.retain(|&(kind, _)| is_wanted(kind) && files.iter().all(|file| file.0 != kind));
     files.sort_by_key(|&(kind, _)| kind as u8);
     let Some(&(fuel, _)) = files.first().filter(|(kind, _)| kind.is_fuel()) else {
         let why = unread.iter().find(|(kind, _)| kind.is_fuel());

@@ -24,12 +24,24 @@ pub struct LandscapeLayers<'a> {
     pub canopy_height: Option<(Values<'a>, f64)>,
     /// With its unit in metres.
     pub canopy_base_height: Option<(Values<'a>, f64)>,
+    /// With its unit in kg/m³.
+    pub canopy_bulk_density: Option<(Values<'a>, f64)>,
     /// Where they lie.
     pub georef: Option<Georef>,
     /// The unit of the coordinates in metres, if the file says so apart from any CRS.
     pub metres_per_unit: Option<f64>,
     /// What the user should know about how they were read.
     pub warnings: Vec<String>,
+}
+
+/// Whether to read the canopy's bulk density, which only crown fire needs. Where it is skipped, a
+/// fault in it does no harm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BulkDensity {
+    /// Read it, if it is there.
+    Read,
+    /// Do not spend time on it.
+    Skip,
 }
 
 /// What a layer holds. Of two that serve the same end, the first is preferred.
@@ -49,13 +61,14 @@ pub(super) enum Kind {
     /// Cell2Fire's `hm`, in metres.
     Cell2FireHeight,
     BaseHeight,
-    /// Bulk density, duff or woody debris.
+    BulkDensity,
+    /// Duff or woody debris.
     Unused,
 }
 
 impl Kind {
     /// The bands of a landscape raster, in order. Any after these are not needed.
-    const BANDS: [Self; 7] = [
+    const BANDS: [Self; 8] = [
         Self::Elevation,
         Self::SlopeDegrees,
         Self::Aspect,
@@ -63,6 +76,7 @@ impl Kind {
         Self::Cover,
         Self::Height,
         Self::BaseHeight,
+        Self::BulkDensity,
     ];
 
     /// Knows names such as `LC22_F40_230`, `US_200CBH_19` and `canopy_cover`.
@@ -86,7 +100,8 @@ impl Kind {
             (word(&["ch"]) || has(&["canopyheight", "standheight"]), Self::Height),
             (whole == "ccf", Self::Cell2FireCover),
             (whole == "hm", Self::Cell2FireHeight),
-            (word(&["cbd", "duff", "woody", "cwd"]) || has(&["bulkdensity"]), Self::Unused),
+            (word(&["cbd"]) || has(&["bulkdensity"]), Self::BulkDensity),
+            (word(&["duff", "woody", "cwd"]), Self::Unused),
         ];
         tests.into_iter().find_map(|(matches, kind)| matches.then_some(kind))
     }
@@ -134,8 +149,9 @@ impl<'a> LandscapeLayers<'a> {
         let fuel = [Kind::Fuel40, Kind::Fuel13, Kind::Fuel].into_iter().find_map(&mut take);
         let degrees = take(Kind::SlopeDegrees).map(|values| (values, SlopeUnit::Degrees));
         let tenths = take(Kind::Height).map(|values| (values, 0.1));
-        // Both tools call base height `cbh`, so it is in the unit of the layers beside it.
-        let base_unit = if by_cell2fire && tenths.is_none() { 1.0 } else { 0.1 };
+        // Both tools have a `cbh` and a `cbd`, so those are in the units of the layers beside them.
+        let (base_unit, density_unit) =
+            if by_cell2fire && tenths.is_none() { (1.0, 1.0) } else { (0.1, 0.01) };
         Ok(Self {
             fuel: fuel.ok_or_else(|| no_fuel(name))?,
             elevation: take(Kind::Elevation),
@@ -144,6 +160,7 @@ impl<'a> LandscapeLayers<'a> {
             canopy_cover: take(Kind::Cover).or_else(|| take(Kind::Cell2FireCover)),
             canopy_height: tenths.or_else(|| Some((take(Kind::Cell2FireHeight)?, 1.0))),
             canopy_base_height: take(Kind::BaseHeight).map(|values| (values, base_unit)),
+            canopy_bulk_density: take(Kind::BulkDensity).map(|values| (values, density_unit)),
             georef,
             metres_per_unit: None,
             warnings: Vec::new(),

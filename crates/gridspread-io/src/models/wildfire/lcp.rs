@@ -6,7 +6,8 @@ use gridspread::wildfire::SlopeUnit;
 use gridspread::{Grid, Values};
 use gridspread_geo::{Georef, Transform};
 
-use super::layers::LandscapeLayers;
+use super::layers::{BulkDensity, LandscapeLayers};
+use super::measure::KG_PER_M2;
 use crate::file::limits::{allocate, check_claim, check_shape};
 use crate::file::prj;
 use crate::raster::lengths::FOOT;
@@ -56,7 +57,7 @@ impl Header {
 }
 
 /// Reads a `.lcp`, with its CRS from the `.prj` beside it.
-pub(super) fn read_lcp(mut input: File) -> Result<LandscapeLayers<'static>> {
+pub(super) fn read_lcp(mut input: File, density: BulkDensity) -> Result<LandscapeLayers<'static>> {
     let mut header = Header { file: input.name().into(), bytes: [0; HEADER_BYTES] };
     if input.size() < HEADER_BYTES as u64 {
         return Err(Error::invalid(&header.file, "the file is shorter than a .lcp header"));
@@ -66,7 +67,9 @@ pub(super) fn read_lcp(mut input: File) -> Result<LandscapeLayers<'static>> {
     let has_ground = header.code(4, "ground fuels", 20, &[false, true])?;
     let georef = Georef { transform: header.transform()?, crs: prj::beside(&input)? };
     let count = 5 + 3 * usize::from(has_crown) + 2 * usize::from(has_ground);
-    let mut bands = read_cells(&header, input, count, if has_crown { 7 } else { 5 })?.into_iter();
+    let has_density = has_crown && density == BulkDensity::Read;
+    let wanted = 5 + 2 * usize::from(has_crown) + usize::from(has_density);
+    let mut bands = read_cells(&header, input, count, wanted)?.into_iter();
     let mut next = || bands.next().expect("the flags gave the number of bands");
 
     let elevation = match (next(), header.code(4224, "elevation units", 0, &[1.0, FOOT])?) {
@@ -98,6 +101,10 @@ pub(super) fn read_lcp(mut input: File) -> Result<LandscapeLayers<'static>> {
         let unit = || header.code(at, "canopy height units", 1, &tenths);
         has_crown.then(|| Ok::<_, Error>((values(next()), unit()?))).transpose()
     };
+    let (canopy_height, canopy_base_height) = (height(4234)?, height(4236)?);
+    // Likewise it reads hundredths of a kg/m³, or thousandths of a lb/ft³.
+    let densities = [0.01, 0.001 / (KG_PER_M2 * FOOT), 0.01, 0.001 / (KG_PER_M2 * FOOT)];
+    let density_unit = has_density.then(|| header.code(4238, "bulk density units", 1, &densities));
     let converted = header.code(4230, "fuel options", 0, &[false, false, true, true])?;
     let warning = format!(
         "{}: asks for a fuel conversion file; its fuel numbers are used as they are",
@@ -109,8 +116,9 @@ pub(super) fn read_lcp(mut input: File) -> Result<LandscapeLayers<'static>> {
         slope: Some(slope),
         aspect: Some(values(aspect)),
         canopy_cover: Some(values(cover)),
-        canopy_height: height(4234)?,
-        canopy_base_height: height(4236)?,
+        canopy_height,
+        canopy_base_height,
+        canopy_bulk_density: density_unit.transpose()?.map(|unit| (values(next()), unit)),
         georef: Some(georef),
         metres_per_unit: Some(header.code(4204, "grid units", 0, &[1.0, FOOT, 1000.0])?),
         warnings: converted.then_some(warning).into_iter().collect(),

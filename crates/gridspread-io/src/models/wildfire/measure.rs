@@ -1,8 +1,14 @@
 //! Columns whose header carries a unit, as `speed_mph` and `Speed (km/h)` do.
 
+use crate::raster::lengths::FOOT;
 use crate::table::{Column, Row, Table};
 use crate::text::names::squeezed;
 use crate::{Result, Text, quoted};
+
+/// In lb/ft².
+pub(super) const KG_PER_M2: f64 = FOOT * FOOT / 0.453_592_37;
+/// In Btu/lb.
+pub(super) const KJ_PER_KG: f64 = 1.0 / 2.326;
 
 /// A unit's spellings, of which messages show the first, and its size. An empty spelling lets the
 /// unit be left out.
@@ -23,7 +29,7 @@ pub(super) struct Quantity(pub &'static [&'static str], pub &'static [Unit]);
 #[derive(Clone, Copy)]
 pub(super) struct Measure {
     pub column: Column,
-    size: f64,
+    pub size: f64,
 }
 
 impl Quantity {

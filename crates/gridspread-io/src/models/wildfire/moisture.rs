@@ -9,7 +9,7 @@ use crate::table::{Row, TITLE_LINES, Table};
 use crate::text::names::squeezed;
 use crate::{Result, Text};
 
-const PERCENT: &[Unit] = &[(&["", "percent", "pct"], 1.0), (&["fraction"], 100.0)];
+pub(super) const PERCENT: &[Unit] = &[(&["", "percent", "pct"], 1.0), (&["fraction"], 100.0)];
 const MOISTURES: [Quantity; 5] = [
     Quantity(&["m1h", "1h", "1hr", "1hour", "m1", "fm1", "moisture 1h", "dead 1h"], PERCENT),
     Quantity(
@@ -39,6 +39,11 @@ const MOISTURES: [Quantity; 5] = [
 pub(super) struct MoistureColumns(Vec<Measure>);
 
 impl MoistureColumns {
+    /// Whether the table has the first of them, and so is meant to have all.
+    pub(super) fn are_in(table: &Table) -> bool {
+        matches!(MOISTURES[0].find(table), Ok(Some(_)))
+    }
+
     pub(super) fn find(table: &Table) -> Result<Self> {
         MOISTURES.iter().map(|class| class.require(table)).collect::<Result<_>>().map(Self)
     }

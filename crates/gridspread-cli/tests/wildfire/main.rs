@@ -1,8 +1,16 @@
 //! `gridspread wildfire`, from files to files.
 
+#[path = "../common/mod.rs"]
 mod common;
 
-use common::{Sandbox, assert_says, repository, shared};
+mod crowns;
+mod observed;
+mod reference;
+mod time_of_day;
+mod vector_formats;
+mod wind_grids;
+
+use common::{Sandbox, assert_says, repository};
 use serde_json::{Value, json};
 
 const DRY: &str = "--moisture 6,7,8,60,90";
@@ -46,6 +54,12 @@ fn feature(kind: &str, vertices: &[(f64, f64)], properties: Value) -> String {
 fn cell(sandbox: &Sandbox, name: &str, (row, col): (usize, usize)) -> f64 {
     let text = sandbox.read(name);
     text.lines().nth(row).unwrap().split(',').nth(col).unwrap().parse().unwrap_or(f64::NAN)
+}
+
+/// Every cell of a raster that was written as CSV.
+fn cells(sandbox: &Sandbox, name: &str) -> Vec<f64> {
+    let text = sandbox.read(name);
+    text.lines().flat_map(|line| line.split(',')).map(|it| it.parse().unwrap_or(f64::NAN)).collect()
 }
 
 #[track_caller]
@@ -359,20 +373,4 @@ fn slips_are_refused_before_any_work() {
         .run(&format!("wildfire odd.asc {DRY} --fuel-models custom.csv --from 3,4 --until 9"))
         .ok();
     sandbox.run(&format!("wildfire grass.asc {DRY} --from 0,0 --snap 3 --until 9")).ok();
-}
-
-#[test]
-#[ignore = "reads ../shared"]
-fn real_landscapes_run_as_they_are() {
-    for (name, from, turn) in
-        [("montana.tif", "--from-lonlat -114.18,46.69", -2.1), ("vermont", "--from 300,270", -14.0)]
-    {
-        let path = shared(&format!("data/wildfire/{name}"));
-        let sandbox = Sandbox::new();
-        let fire = format!("wildfire {from} --wind 20mph@270 {DRY} --until 480 -o t.tif --json");
-        let summary = common::Ran::from(sandbox.command(&fire).arg(path).output().unwrap()).json();
-        assert_eq!(sandbox.files(), ["t.tif"]);
-        assert!(summary["burned_cells"].as_u64().unwrap() > 50, "{summary}");
-        assert!((summary["true_north"].as_f64().unwrap() - turn).abs() < 0.5, "{summary}");
-    }
 }

@@ -1,6 +1,10 @@
 //! The files of a wildfire, as programs and people write them.
 
-use gridspread::wildfire::{FuelModel, SlopeUnit, Wind};
+mod fmd;
+mod weather;
+mod wind_grids;
+
+use gridspread::wildfire::{FuelModel, SlopeUnit};
 use gridspread_io::wildfire::*;
 use gridspread_io::{File, Result, Text};
 
@@ -12,68 +16,6 @@ fn read<T>(reader: fn(Text) -> Result<T>, content: &str) -> T {
 fn refuses<T: std::fmt::Debug>(reader: fn(Text) -> Result<T>, content: &str, says: &str) {
     let message = reader(Text::new("f", content)).unwrap_err().to_string();
     assert!(message.contains(says), "{says:?} is not in: {message}");
-}
-
-/// (minute, m/s to three places, bearing).
-fn winds(content: &str) -> Vec<(f64, f64, f64)> {
-    let plain = |(minute, wind): (f64, Wind)| {
-        (minute, (wind.speed_m_per_s() * 1e3).round() / 1e3, wind.from_degrees())
-    };
-    read(read_winds, content).into_iter().map(plain).collect()
-}
-
-#[test]
-fn winds_are_the_same_however_the_table_spells_them() {
-    for content in [
-        "minute,speed_ms,direction\n0,2.5,270\n90,10,315\n",
-        "RAWS station 4\n\nHour;Wind speed (km/h);Wind direction (°)\n0;9,0;W\n1,5;36;nw\n",
-        "direction\ttime (h)\twind\n270\t0\t9 km/h\n315\t1.5\t10m/s\n",
-    ] {
-        assert_eq!(winds(content), [(0.0, 2.5, 270.0), (90.0, 10.0, 315.0)], "{content}");
-    }
-}
-
-#[test]
-fn doubtful_winds_are_refused() {
-    refuses(read_winds, "minute,speed,direction\n0,5,270\n", "speed_mph or speed_kmh");
-    refuses(
-        read_winds,
-        "minute,speed_mph,direction\n30,5,270\n",
-        "f:2:1: the first wind must start at 0",
-    );
-    refuses(
-        read_winds,
-        "minute,speed_mph,direction\n0,5,270\n0,6,270\n",
-        "f:3:1: this time is not later",
-    );
-    refuses(read_winds, "minute,speed_mph,direction\n0,-5,270\n", "wind speed");
-    refuses(read_winds, "minute,speed_mph,direction\n0,5,-1\n", "not a bearing");
-    refuses(read_winds, "minute,speed_mph,direction (to)\n0,5,90\n", "blows from");
-    refuses(read_winds, "minute,speed_mph,direction\n", "no rows");
-}
-
-#[test]
-fn a_weather_stream_counts_minutes_from_its_first_record() {
-    let stream = |units: &str, last: &str| {
-        format!(
-            "RAWS_ELEVATION: 3200\nRAWS_UNITS: {units}\nRAWS: 3\n\
-             Year Mth Day Time Temp RH HrlyPcp WindSpd WindDir CloudCov\n\
-             2024 2 28 2330 41 30 0.00 18 200 0\n2024 2 29 0000 40 31 0.00 0 360 10\n{last}\n"
-        )
-    };
-    let last = "2024 3 1 100 39 35 0.01 36 45 20";
-    assert_eq!(
-        winds(&stream("Metric", last)),
-        [(0.0, 5.0, 200.0), (30.0, 0.0, 0.0), (1530.0, 10.0, 45.0)]
-    );
-    assert_eq!(
-        winds(&stream("English", "2025 2 28 2330 1 1 0 9 9 0"))[2],
-        (366.0 * 1440.0, 4.023, 9.0)
-    );
-    refuses(read_winds, &stream("SI", last), "f:2:13: RAWS_UNITS");
-    refuses(read_winds, &stream("Metric", ""), "RAWS says 3 records, but the file has 2");
-    refuses(read_winds, &stream("Metric", "2024 4 31 100 39 35 0 36 45 20"), "not a date");
-    refuses(read_winds, &stream("Metric", "2024 3 1 100 39 35 36 45 20"), "f:7");
 }
 
 #[test]
@@ -166,7 +108,8 @@ fn lcp(units: [i16; 5], cells: [[i16; 5]; 2]) -> Vec<u8> {
 
 #[test]
 fn an_lcp_is_known_by_content_and_converted_from_its_units() {
-    let open = |bytes: &[u8]| read_landscape(File::from_bytes("f", bytes.to_vec()), 2);
+    let open =
+        |bytes: &[u8]| read_landscape(File::from_bytes("f", bytes.to_vec()), BulkDensity::Read, 2);
     let bytes = lcp([1, 1, 1, 0, 0], [[1250, 40, 180, 2, 3], [-9999, 0, 0, -9999, 0]]);
     let layers = open(&bytes).unwrap();
     assert_eq!(
@@ -182,6 +125,30 @@ fn an_lcp_is_known_by_content_and_converted_from_its_units() {
     }
     let message = open(&lcp([0, 7, 2, 0, 1], [[0; 5]; 2])).unwrap_err().to_string();
     assert_eq!(message, "f: 7 is not a .lcp code for slope units");
+}
+
+#[test]
+fn an_lcps_bulk_density_is_in_the_unit_of_its_code() {
+    let density = |code: i16, wanted| {
+        let mut bytes = lcp([0, 0, 2, 0, 1], [[0; 5]; 2])[..7316].to_vec();
+        bytes[0] = 21;
+        bytes[4234..4240].copy_from_slice(&[3, 3, code].map(i16::to_le_bytes).concat());
+        bytes.extend(
+            [[0, 0, 0, 165, 50, 200, 10, 25_i16]; 2]
+                .concat()
+                .into_iter()
+                .flat_map(i16::to_le_bytes),
+        );
+        let layers = read_landscape(File::from_bytes("f", bytes), wanted, 1).ok()?;
+        Some(
+            layers
+                .canopy_bulk_density
+                .map(|(values, unit)| (values.get((0, 1)) * unit * 1e3).round()),
+        )
+    };
+    let grams = [1, 2, 3, 4].map(|code| density(code, BulkDensity::Read).unwrap().unwrap());
+    assert_eq!(grams, [250.0, 400.0, 250.0, 400.0]);
+    assert_eq!((density(0, BulkDensity::Read), density(0, BulkDensity::Skip)), (None, Some(None)));
 }
 
 #[test]
@@ -204,7 +171,8 @@ fn a_folders_layers_are_known_by_name() {
         "arrival",
     ];
     (1..).zip(names).for_each(|(value, name)| write(&format!("{name}.asc"), value));
-    let layers = read_landscape(File::open(folder.path()).unwrap(), 2).unwrap();
+    let open = |density| read_landscape(File::open(folder.path()).unwrap(), density, 2);
+    let layers = open(BulkDensity::Read).unwrap();
     let (slope, unit) = layers.slope.unwrap();
     let found = [
         layers.fuel,
@@ -212,16 +180,16 @@ fn a_folders_layers_are_known_by_name() {
         layers.canopy_height.unwrap().0,
         layers.canopy_base_height.unwrap().0,
         slope,
+        layers.canopy_bulk_density.unwrap().0,
     ];
     assert_eq!(
         (found.map(|values| values.get((0, 0))), unit),
-        ([1.0, 2.0, 3.0, 4.0, 5.0], SlopeUnit::Degrees)
+        ([1.0, 2.0, 3.0, 4.0, 5.0, 7.0], SlopeUnit::Degrees)
     );
+    // A layer that is not wanted can do no harm.
+    write("LC23_CBD_240.asc", 9);
+    assert!(open(BulkDensity::Skip).unwrap().canopy_bulk_density.is_none());
+    assert!(open(BulkDensity::Read).is_err());
     write("LC23_F40_240.asc", 9);
-    assert!(
-        read_landscape(File::open(folder.path()).unwrap(), 2)
-            .unwrap_err()
-            .to_string()
-            .contains("the same layer")
-    );
+    assert!(open(BulkDensity::Skip).unwrap_err().to_string().contains("the same layer"));
 }
