@@ -153,30 +153,48 @@ class BlastResult(Result[_core.Blast]):
         return self._summary(at=at, escape=escape)
 
     def save(
-        self, path: Path, *, at: int | None = None, escape: Cell | None = None, watch: bool = False
+        self,
+        path: Path,
+        *,
+        at: int | None = None,
+        escape: Cell | None = None,
+        watch: bool = False,
+        title: str | None = None,
     ) -> None:
         """Writes the first hits as a raster, or a `.png`, `.gif` or `.html` view.
 
         A view shows the state at tick `at`, and the way out from the cell `escape`. With `watch`,
         it shows the order in which the method works, a step a tick.
         """
-        self._save("output", path, at=at, escape=escape, watch=watch)
+        self._save("output", path, at=at, escape=escape, watch=watch, title=title)
 
     def save_nearest(self, path: Path) -> None:
         """Writes `nearest` as a raster."""
         self._save("nearest", path)
 
     def png(
-        self, at: int | None = None, *, escape: Cell | None = None, watch: bool = False
+        self,
+        at: int | None = None,
+        *,
+        escape: Cell | None = None,
+        watch: bool = False,
+        title: str | None = None,
     ) -> bytes:
         """A picture of the first hits, or of the state at tick `at`."""
-        return self._run.get("output", "picture", {"at": at, "escape": escape, "watch": watch})
+        view = {"at": at, "escape": escape, "watch": watch, "title": title}
+        return self._run.get("output", "picture", view)
 
     def play(
-        self, at: int | None = None, *, escape: Cell | None = None, watch: bool = False
+        self,
+        at: int | None = None,
+        *,
+        escape: Cell | None = None,
+        watch: bool = False,
+        title: str | None = None,
     ) -> None:
         """Plays the run in the terminal, paused at tick `at` if that is given."""
-        self._run.get("output", "play", {"at": at, "escape": escape, "watch": watch})
+        view = {"at": at, "escape": escape, "watch": watch, "title": title}
+        self._run.get("output", "play", view)
 
 
 def blast(

@@ -26,6 +26,7 @@ def cost_distance(
     until: float | None = None,
     cell_size: CellSize | None = None,
     speed: Literal["km/h", "m/s", "mph"] | None = None,
+    unit: str | None = None,
     reclass: Mapping[int, Speed] | Table | None = None,
     walk: Literal["tobler", "naismith"] | None = None,
     dem: Grid | None = None,
@@ -75,6 +76,7 @@ def cost_distance(
         until: Leaves unreached the cells that cost more.
         cell_size: A side, or (width, height), in place of what the input says, or else of 1.
         speed: Reads the values as speeds in this unit, so that the result is minutes.
+        unit: What the costs are in, such as "dollars", for summaries and views.
         reclass: Reads the values as classes, each with this cost or speed; None is a barrier.
             A pair such as `(5, "walking")` also gives the mode: walking, bicycling or motorised.
         walk: Gives minutes of walking over slopes. The values multiply the time, or without

@@ -140,9 +140,11 @@ class CostResult(SpreadResult[_core.Cost]):
         """Writes `backlink` as a raster."""
         self._save("backlink", path)
 
-    def save_corridor(self, path: Path, *, dtype: Dtype = "float64") -> None:
+    def save_corridor(
+        self, path: Path, *, dtype: Dtype = "float64", title: str | None = None
+    ) -> None:
         """Writes `corridor` as a raster or a `.png`."""
-        self._save("corridor", path, dtype=dtype)
+        self._save("corridor", path, dtype=dtype, title=title)
 
     def save_paths(self, path: Path) -> None:
         """Writes `paths` as GeoJSON or GeoPackage."""
@@ -156,9 +158,11 @@ class CostResult(SpreadResult[_core.Cost]):
         """Writes `sites` as CSV or as points."""
         self._save("sites", path)
 
-    def save_unserved(self, path: Path, *, dtype: Dtype = "float64") -> None:
+    def save_unserved(
+        self, path: Path, *, dtype: Dtype = "float64", title: str | None = None
+    ) -> None:
         """Writes `unserved` as a raster or a `.png`."""
-        self._save("unserved", path, dtype=dtype)
+        self._save("unserved", path, dtype=dtype, title=title)
 
     def save_table(self, path: Path, levels: Sequence[float] | None = None) -> None:
         """Writes `table` as CSV."""

@@ -109,21 +109,32 @@ class CultureResult(Result[_core.Culture]):
         """What the command prints with `--json`: the counts, the winner, each vitality's fate."""
         return self._summary(at=at)
 
-    def save(self, path: Path, *, at: int | None = None, window: Window | None = None) -> None:
+    def save(
+        self,
+        path: Path,
+        *,
+        at: int | None = None,
+        window: Window | None = None,
+        title: str | None = None,
+    ) -> None:
         """Writes the hours of birth as a raster, or a `.png`, `.gif` or `.html` view."""
-        self._save("output", path, at=at, window=window)
+        self._save("output", path, at=at, window=window, title=title)
 
     def save_counts(self, path: Path, *, every: int | None = None) -> None:
         """Writes the counts over time as CSV, with a row `every` so many hours."""
         self._save("counts", path, every=every)
 
-    def png(self, at: int | None = None, *, window: Window | None = None) -> bytes:
+    def png(
+        self, at: int | None = None, *, window: Window | None = None, title: str | None = None
+    ) -> bytes:
         """A picture of the state, or of the hours of birth if no hour was ever given."""
-        return self._run.get("output", "picture", _view(at, window))
+        return self._run.get("output", "picture", _view(at, window) | {"title": title})
 
-    def play(self, at: int | None = None, *, window: Window | None = None) -> None:
+    def play(
+        self, at: int | None = None, *, window: Window | None = None, title: str | None = None
+    ) -> None:
         """Plays the run in the terminal."""
-        self._run.get("output", "play", _view(at, window))
+        self._run.get("output", "play", _view(at, window) | {"title": title})
 
 
 def _view(at: int | None, window: Window | None) -> Options:

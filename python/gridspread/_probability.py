@@ -40,13 +40,15 @@ class BurnProbabilityResult(Result[_core.Run]):
         """What the command prints with `--json`."""
         return self._summary()
 
-    def save(self, path: Path, *, dtype: Dtype = "float64") -> None:
+    def save(self, path: Path, *, dtype: Dtype = "float64", title: str | None = None) -> None:
         """Writes `probability` as a raster or a `.png`."""
-        self._save("probability", path, dtype=dtype)
+        self._save("probability", path, dtype=dtype, title=title)
 
-    def save_flame_length(self, path: Path, *, dtype: Dtype = "float64") -> None:
+    def save_flame_length(
+        self, path: Path, *, dtype: Dtype = "float64", title: str | None = None
+    ) -> None:
         """Writes `flame_length` as a raster or a `.png`."""
-        self._save("flame_length", path, dtype=dtype)
+        self._save("flame_length", path, dtype=dtype, title=title)
 
     def save_sizes(self, path: Path) -> None:
         """Writes `sizes` as CSV."""
@@ -56,9 +58,9 @@ class BurnProbabilityResult(Result[_core.Run]):
         """Writes a `.runs` file, for `merge`."""
         self._save("save_runs", path)
 
-    def png(self) -> bytes:
+    def png(self, *, title: str | None = None) -> bytes:
         """A picture of the burn probability."""
-        return self._checked.get("probability", "picture", {})
+        return self._checked.get("probability", "picture", {"title": title})
 
     def _runs(self) -> bytes:
         return self._run.get("save_runs", "runs", {})

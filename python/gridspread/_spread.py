@@ -95,26 +95,33 @@ class SpreadResult(Result[Run]):
         at: float | None = None,
         levels: Sequence[float] | None = None,
         dtype: Dtype = "float64",
+        title: str | None = None,
     ) -> None:
         """Writes the kind of file that the extension names.
 
         `.tif`, `.asc`, `.npy` and `.csv` hold the arrival times as `dtype`, and `.geojson` and
         `.gpkg` the isochrones at `levels`. `.png` is a picture, of the state at `at` if that is
-        given, `.gif` an animation and `.html` a page to explore.
+        given, `.gif` an animation and `.html` a page to explore. A `title` replaces theirs.
         """
-        self._save("output", path, at=at, levels=levels, dtype=dtype)
+        self._save("output", path, at=at, levels=levels, dtype=dtype, title=title)
 
     def save_nearest(self, path: Path) -> None:
         """Writes `nearest` as a raster, or as polygons in `.gpkg` or `.geojson`."""
         self._save("nearest", path)
 
-    def png(self, at: float | None = None, *, levels: Sequence[float] | None = None) -> bytes:
+    def png(
+        self,
+        at: float | None = None,
+        *,
+        levels: Sequence[float] | None = None,
+        title: str | None = None,
+    ) -> bytes:
         """A picture of the arrival times, or of the state at time `at`."""
-        return self._checked.get("output", "picture", {"at": at, "levels": levels})
+        return self._checked.get("output", "picture", {"at": at, "levels": levels, "title": title})
 
-    def play(self, at: float | None = None) -> None:
+    def play(self, at: float | None = None, *, title: str | None = None) -> None:
         """Plays the run in the terminal, paused at time `at` if that is given."""
-        self._checked.get("output", "play", {"at": at})
+        self._checked.get("output", "play", {"at": at, "title": title})
 
     def _features(self, option: str, **query: Any) -> dict[str, Any]:
         features: dict[str, Any] = json.loads(self._checked.get(option, "features", query))

@@ -57,9 +57,11 @@ class _Behaviour(Result[_core.Run]):
         """0 unburned, 1 surface, and with `crown` 2 passive or 3 active. 255 has no data."""
         return self._raster("fire_type")
 
-    def save_map(self, quantity: Quantity, path: Path, *, dtype: Dtype = "float64") -> None:
+    def save_map(
+        self, quantity: Quantity, path: Path, *, dtype: Dtype = "float64", title: str | None = None
+    ) -> None:
         """Writes `head_rate`, `flame_length`, `intensity` or `fire_type` as a raster or `.png`."""
-        self._save(_known(quantity), path, dtype=dtype)
+        self._save(_known(quantity), path, dtype=dtype, title=title)
 
 
 class WildfireResult(SpreadResult[_core.Spread], _Behaviour):
@@ -98,9 +100,9 @@ class HeadFireResult(_Behaviour):
         """What the command prints with `--json`."""
         return self._summary()
 
-    def png(self, quantity: Quantity = "head_rate") -> bytes:
+    def png(self, quantity: Quantity = "head_rate", *, title: str | None = None) -> bytes:
         """A picture of one quantity."""
-        return self._checked.get(_known(quantity), "picture", {})
+        return self._checked.get(_known(quantity), "picture", {"title": title})
 
 
 def _known(quantity: Quantity) -> Quantity:

@@ -102,7 +102,7 @@ pub fn culture(job: &Job<CultureOptions>, console: &mut Console) -> Result<()> {
             console.summary(&answers, job.json)
         }
         Outcome::Run(run) => {
-            let mut query = job.options.query;
+            let mut query = job.options.query.clone();
             console.confirm(run.matches);
             if let Some(cell) = job.options.why.explain {
                 return job.explain(&*run, cell, &query, console);

@@ -9,6 +9,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A [`rounded`] number, and its unit if it has one.
+pub fn with_unit(number: f64, unit: Option<&str>) -> String {
+    unit.map_or(rounded(number), |unit| format!("{} {unit}", rounded(number)))
+}
+
 /// A share from 0 to 1, as a percentage that says 0% or 100% only when that is exact.
 pub fn percent(share: f64) -> String {
     let shown = if share > 0.0 && share < 1.0 { share.clamp(0.001, 0.999) } else { share };

@@ -8,7 +8,7 @@ use gridspread::Monitor;
 
 use crate::clock::Clock;
 use crate::colours::{self, Rgb};
-use crate::figure::{Area, Canvas, Figure, Moment, Subject};
+use crate::figure::{Area, Canvas, Figure, Subject};
 use crate::phase_counts::phase_counts;
 use crate::view_plan::ViewPlan;
 use crate::viewable::DynTimeline;
@@ -41,13 +41,13 @@ pub fn animation<C: Clock>(
 ) -> Result<Animation<C>, Error> {
     let plan = ViewPlan::new(timeline, scene, None);
     let stops = plan.stops(MOST_STEPS);
-    let counts = phase_counts(&plan, &stops, monitor)?;
+    let headlines = plan.headlines(&stops.times, &phase_counts(&plan, &stops, monitor)?);
     let figure = Figure::new(&plan, Subject::State, SIDE);
     let (sheet, last) = (figure.sheet(), stops.times.len() - 1);
     let share = |stop: usize| if last == 0 { 1.0 } else { stop as f64 / last as f64 };
     let draw = |canvas: &mut Canvas, stop: usize| {
         canvas.pixels_mut().copy_from_slice(sheet.pixels());
-        figure.draw(canvas, Some(Moment { time: stops.times[stop], counts: &counts[stop] }));
+        figure.draw(canvas, Some((stops.times[stop], &headlines[stop])));
         figure.draw_progress(canvas, share(stop));
     };
 
@@ -79,6 +79,7 @@ impl Palette {
         use colours::*;
         let mut exact =
             vec![PAPER, INK, FAINT_INK, RULE, BARRIER, WAITING, HOT, EMBER, SPENT, ROUTE];
+        exact.extend([WALKER, WARNING, SAFE]);
         exact.extend(TONES);
         // The edges of letters are few pixels, but the eye goes to them.
         exact.extend((1..8).map(|step| mixed(PAPER, INK, step as f32 / 8.0)));

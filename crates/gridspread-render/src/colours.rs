@@ -21,6 +21,24 @@ pub const SPENT: Rgb = [124, 104, 96];
 /// The lightest shade of spent cells that are shaded by their cause.
 pub const PALE_SPENT: Rgb = [208, 194, 184];
 pub const ROUTE: Rgb = [214, 24, 74];
+pub const WALKER: Rgb = [0, 84, 166];
+pub const WARNING: Rgb = [160, 60, 0];
+/// Cells that are out of harm's way.
+pub const SAFE: Rgb = [196, 230, 214];
+/// Cells that are reached, but too late to count.
+pub const BEYOND: Rgb = [214, 212, 220];
+
+/// For classes that have no order. They are light enough to draw routes and names on.
+pub const KINDS: [Rgb; 8] = [
+    [119, 170, 221],
+    [238, 221, 136],
+    [68, 187, 153],
+    [238, 136, 102],
+    [153, 221, 255],
+    [187, 204, 51],
+    [255, 170, 187],
+    [170, 140, 200],
+];
 
 /// Open ground, from the lowest values to the highest.
 pub const TONES: [Rgb; 6] = [
@@ -61,6 +79,7 @@ pub(crate) fn of_piece(symbol: Symbol) -> Rgb {
         Symbol::Disc => [150, 20, 50],
         Symbol::Square => [200, 164, 112],
         Symbol::Diamond => [0, 114, 178],
+        Symbol::Triangle => FAINT_INK,
     }
 }
 

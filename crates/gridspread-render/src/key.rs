@@ -1,18 +1,21 @@
 //! What a legend must explain.
 
 use crate::clock::{Clock, round_step};
-use crate::colours::{self, Rgb, TONES};
-use crate::sampled_grid::{BARRIER, NEVER, PIECE, SampledGrid};
+use crate::colours::{self, RAMP, Rgb, TONES};
+use crate::sampled_grid::{BARRIER, NEVER, NO_DATA, PIECE, Sample, SampledGrid};
 use crate::view_plan::Ramp;
-use crate::{Look, Piece, Symbol, words};
+use crate::{Look, Mark, Piece, Places, Symbol, words};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Sign {
     Colour(Rgb),
     Piece(Piece),
-    Marker(Symbol),
+    Marker(Symbol, Rgb),
+    /// The outline of an area.
+    Line(Rgb),
     Route,
     Isochrone,
+    Walker,
 }
 
 #[derive(Clone, Debug)]
@@ -28,6 +31,8 @@ pub(crate) struct Bar {
     pub whole: bool,
     /// The isochrones, counted from the start.
     pub levels: Vec<f64>,
+    /// The range and the colour of each band, if there are bands in place of the ramp.
+    pub bands: Vec<(String, Rgb)>,
 }
 
 impl Bar {
@@ -45,11 +50,27 @@ impl Bar {
     }
 }
 
-pub(crate) const SOURCE: Symbol = Symbol::Disc;
-pub(crate) const TARGET: Symbol = Symbol::Diamond;
-
 fn entry(sign: Sign, name: impl Into<String>) -> Entry {
     Entry { sign, name: name.into() }
+}
+
+/// "up to 30", "30–60" or "over 60".
+fn band_name(levels: &[f64], band: usize) -> String {
+    let level = |index: usize| words::number(levels[index]);
+    match band {
+        0 => format!("up to {}", level(0)),
+        _ if band == levels.len() => format!("over {}", level(band - 1)),
+        _ => format!("{}–{}", level(band - 1), level(band)),
+    }
+}
+
+fn place_entry(places: &Places) -> Option<Entry> {
+    let sign = match places.mark {
+        Mark::Symbol(symbol) => Sign::Marker(symbol, places.colour),
+        Mark::Outline => Sign::Line(places.colour),
+        Mark::Piece => return None,
+    };
+    (!places.markers.is_empty()).then(|| entry(sign, places.kind))
 }
 
 impl<C: Clock> SampledGrid<'_, C> {
@@ -62,11 +83,18 @@ impl<C: Clock> SampledGrid<'_, C> {
             "" => scene.quantity.clone(),
             unit => format!("{} ({unit})", scene.quantity),
         };
-        if plan.ramp.clipped {
+        if plan.ramp.clipped && plan.bands == 0 {
             caption += &format!("; darkest from {} on", words::brief(plan.ramp.span));
         }
         let levels = scene.levels.iter().map(|level| level - start).collect();
-        Bar { caption, ramp: plan.ramp, whole: plan.whole, levels }
+        let band = |band| (band_name(&scene.levels, band), RAMP[usize::from(plan.band_step(band))]);
+        let bands = (0..plan.bands).map(band).collect();
+        Bar { caption, ramp: plan.ramp, whole: plan.whole, levels, bands }
+    }
+
+    /// Whether any cell takes its colour from the bar.
+    pub fn uses_bar(&self) -> bool {
+        self.plan.ramp.span > 0.0 && self.has(|sample| sample.ramp != NEVER && sample.class == 0)
     }
 
     /// The colours of the phases, for a view of the state.
@@ -101,27 +129,38 @@ impl<C: Clock> SampledGrid<'_, C> {
 
     /// The colour of cells that are never reached, for a view of arrival times.
     pub fn unreached_key(&self) -> Vec<Entry> {
-        let any = self.has(|sample| sample.ramp == NEVER && sample.backdrop != BARRIER);
+        let is_bare = |it: &Sample| it.class == 0 && !matches!(it.backdrop, BARRIER | NO_DATA);
         let name = self.plan.timeline.phase_names()[0];
+        let name = self.plan.limit().map_or(name.into(), |limit| format!("{name} at {limit}"));
+        let any = self.has(|sample| sample.ramp == NEVER && is_bare(sample));
         any.then(|| entry(Sign::Colour(TONES[0]), name)).into_iter().collect()
+    }
+
+    /// The classes that show in a view of the state, or else of arrival times.
+    pub fn class_key(&self, of_state: bool) -> Vec<Entry> {
+        let Some(classes) = &self.plan.scene.classes else { return Vec::new() };
+        let shows_all = !of_state || self.plan.scene.looks.contains(&Look::Arrival);
+        let mut is_seen = [false; 256];
+        for sample in self.samples.iter().filter(|sample| shows_all || sample.ramp == NEVER) {
+            is_seen[usize::from(sample.class)] = true;
+        }
+        let seen = classes.legend.iter().zip(&is_seen[1..]).filter(|(_, is_seen)| **is_seen);
+        seen.map(|((name, colour), _)| entry(Sign::Colour(*colour), name)).collect()
     }
 
     /// Barriers, pieces, places and lines.
     pub fn feature_key(&self) -> Vec<Entry> {
         let scene = self.plan.scene;
-        let barrier = entry(Sign::Colour(colours::BARRIER), scene.barrier_name);
+        let closed =
+            [(BARRIER, colours::BARRIER, scene.barrier_name), (NO_DATA, colours::PAPER, "no data")];
+        let closed = closed.into_iter().filter(|it| self.has(|sample| sample.backdrop == it.0));
         let mut key: Vec<_> =
-            self.has(|sample| sample.backdrop == BARRIER).then_some(barrier).into_iter().collect();
+            closed.map(|(_, colour, name)| entry(Sign::Colour(colour), name)).collect();
         key.extend(self.pieces().into_iter().map(|piece| entry(Sign::Piece(piece), piece.name)));
-        let drawn = [
-            (scene.sources.len(), Sign::Marker(SOURCE), scene.marker_names[0]),
-            (scene.targets.len(), Sign::Marker(TARGET), scene.marker_names[1]),
-            (scene.routes.len(), Sign::Route, "route"),
-            (scene.levels.len(), Sign::Isochrone, "isochrone"),
-        ];
-        key.extend(
-            drawn.into_iter().filter(|drawn| drawn.0 > 0).map(|(_, sign, name)| entry(sign, name)),
-        );
+        key.extend(scene.walker.iter().map(|_| entry(Sign::Walker, "walker")));
+        key.extend(scene.places.iter().filter_map(place_entry));
+        key.extend(scene.routes.first().map(|_| entry(Sign::Route, "route")));
+        key.extend(scene.levels.first().map(|_| entry(Sign::Isochrone, "isochrone")));
         key
     }
 

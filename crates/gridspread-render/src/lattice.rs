@@ -54,9 +54,12 @@ impl Lattice {
 
     /// The cell's centre as (x, y), in blocks from the top left corner.
     pub fn centre(&self, (row, col): Position) -> (f32, f32) {
-        let along = |at: i64, first: i64| {
-            ((i128::from(at) - i128::from(first)) as f64 + 0.5) / self.stride as f64
-        };
-        (along(col, self.window.left) as f32, along(row, self.window.top) as f32)
+        self.point((row as f64 + 0.5, col as f64 + 0.5))
+    }
+
+    /// A point of a line as (x, y), in blocks from the top left corner.
+    pub fn point(&self, (row, col): (f64, f64)) -> (f32, f32) {
+        let along = |at: f64, first: i64| ((at - first as f64) / self.stride as f64) as f32;
+        (along(col, self.window.left), along(row, self.window.top))
     }
 }

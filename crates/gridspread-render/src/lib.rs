@@ -9,12 +9,14 @@ pub mod live;
 
 mod animation;
 mod clock;
+mod fact;
 mod figure;
 mod key;
 mod lattice;
 mod page;
 mod phase_counts;
 mod picture;
+mod places;
 mod raster_timeline;
 mod sampled_grid;
 mod scene;
@@ -26,11 +28,13 @@ mod words;
 
 pub use animation::{Animation, animation};
 pub use clock::Clock;
+pub use fact::{Fact, Headline, Moment, each_moment};
 pub use figure::Area;
 pub use page::{Shell, page, page_data, page_shell};
 pub use picture::{Picture, picture};
+pub use places::{Line, Mark, Marker, Places, Route, Symbol, Walker};
 pub use raster_timeline::RasterTimeline;
-pub use scene::{Backdrop, Convert, Look, Marker, Parent, Piece, Scene, Symbol};
+pub use scene::{Backdrop, CauseAt, Classes, Convert, Look, Parent, Piece, Scene};
 pub use terminal::{play, restore_terminal};
 pub use viewable::{DynTimeline, Viewable};
 

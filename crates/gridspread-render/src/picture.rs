@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::Scene;
 use crate::clock::Clock;
-use crate::figure::{Area, Canvas, Figure, Moment, Subject};
+use crate::figure::{Area, Canvas, Figure, Subject};
 use crate::view_plan::ViewPlan;
 use crate::viewable::DynTimeline;
 
@@ -25,10 +25,9 @@ pub fn picture<C: Clock>(timeline: &dyn DynTimeline<C>, scene: &Scene, at: Optio
     let plan = ViewPlan::new(timeline, scene, at);
     let at = at.or((plan.ramp.span == 0.0).then_some(plan.start));
     let figure = Figure::new(&plan, at.map_or(Subject::Arrivals, |_| Subject::State), SIDE);
-    let counts = at.map(|time| timeline.counts(time));
+    let headlines = at.map(|time| plan.headlines(&[time], &[timeline.counts(time)]));
     let mut canvas = figure.sheet();
-    figure
-        .draw(&mut canvas, at.zip(counts.as_deref()).map(|(time, counts)| Moment { time, counts }));
+    figure.draw(&mut canvas, at.zip(headlines.as_ref().map(|all| &all[0][..])));
     let bytes = encode(&canvas).expect("writing to memory cannot fail");
     Picture { bytes, map: figure.map_area() }
 }

@@ -14,6 +14,8 @@ pub(crate) const NEVER: u8 = RAMP_STEPS as u8;
 pub(crate) const BARRIER: u8 = TONES.len() as u8;
 /// [`Sample::backdrop`] of a cell with a piece.
 pub(crate) const PIECE: u8 = BARRIER + 1;
+/// [`Sample::backdrop`] of a cell with no data.
+pub(crate) const NO_DATA: u8 = PIECE + 1;
 
 /// About a millisecond of work.
 const SAMPLES_A_THREAD: usize = 1 << 15;
@@ -27,6 +29,8 @@ pub(crate) struct Sample {
     pub ramp: u8,
     pub backdrop: u8,
     pub shade: u8,
+    /// Its index in the legend of classes, from 1; or 0.
+    pub class: u8,
 }
 
 pub(crate) struct SampledGrid<'a, C: Clock> {
@@ -79,12 +83,17 @@ impl<'a, C: Clock> SampledGrid<'a, C> {
         let sample = self.samples[block.0 * self.lattice.cols + block.1];
         let backdrop = || match sample.backdrop {
             BARRIER => colours::BARRIER,
+            NO_DATA => colours::PAPER,
             PIECE => TONES[0],
             tone => TONES[usize::from(tone)],
         };
-        let by_arrival = || RAMP[usize::from(sample.ramp)];
+        let class = || {
+            let index = usize::from(sample.class.checked_sub(1)?);
+            Some(self.plan.scene.classes.as_ref()?.legend[index].1)
+        };
+        let by_arrival = || class().unwrap_or_else(|| RAMP[usize::from(sample.ramp)]);
         let colour = match time {
-            _ if sample.ramp == NEVER => backdrop(),
+            _ if sample.ramp == NEVER => class().unwrap_or_else(backdrop),
             None => by_arrival(),
             Some(time) => match self.look(self.spot(block).cell, time) {
                 None => backdrop(),
@@ -129,7 +138,7 @@ impl<'a, C: Clock> SampledGrid<'a, C> {
 #[inline]
 fn sample<C: Clock>(plan: &ViewPlan<C>, lattice: &Lattice, block: (usize, usize)) -> Sample {
     let cell = |probe| lattice.cell(block, probe);
-    let is_barrier = |&probe: &u8| (plan.scene.backdrop)(cell(probe)) == Backdrop::Barrier;
+    let is_barrier = |&probe: &u8| (plan.scene.backdrop)(cell(probe)).is_closed();
     let barrier = plan.rare_barriers.then(|| (0..lattice.probes()).find(is_barrier)).flatten();
     let reached = |probe| Some((probe, plan.timeline.arrival(cell(probe))?));
     let found = match barrier {
@@ -141,13 +150,16 @@ fn sample<C: Clock>(plan: &ViewPlan<C>, lattice: &Lattice, block: (usize, usize)
         Backdrop::Open => 0,
         Backdrop::Value(value) => plan.tone(value),
         Backdrop::Barrier => BARRIER,
+        Backdrop::NoData => NO_DATA,
         Backdrop::Piece { .. } => PIECE,
     };
-    let shade = plan.scene.elevation.as_ref().map_or(LEVEL, |heights| {
-        hill_shade(heights, cell(probe), lattice.stride as usize, plan.cell_metres)
-    });
-    let ramp = found.map_or(NEVER, |(_, time)| plan.ramp.step(time.since(plan.start)));
-    Sample { probe, ramp, backdrop, shade }
+    let shade =
+        plan.scene.elevation.as_ref().filter(|_| backdrop != NO_DATA).map_or(LEVEL, |heights| {
+            hill_shade(heights, cell(probe), lattice.stride as usize, plan.cell_metres)
+        });
+    let ramp = found.map_or(NEVER, |(_, time)| plan.step(time));
+    let class = plan.scene.classes.as_ref().and_then(|classes| (classes.of)(cell(probe)));
+    Sample { probe, ramp, backdrop, shade, class: class.map_or(0, |index| index as u8 + 1) }
 }
 
 /// The light on a cell from a sun 45° up in the north-west, with slopes taken over `reach` cells.

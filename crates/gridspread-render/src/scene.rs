@@ -2,6 +2,9 @@
 
 use gridspread::{Position, Values, Window};
 
+use crate::colours::Rgb;
+use crate::{Headline, Places, Route, Symbol, Walker};
+
 /// How the cells in one phase are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
@@ -24,8 +27,16 @@ pub enum Backdrop {
     Value(f64),
     /// Closed for good.
     Barrier,
+    /// Closed because the input has no value there. It is left blank.
+    NoData,
     /// Holds a piece, which is last seen at time `until` (infinity if it stays).
     Piece { piece: Piece, until: f64 },
+}
+
+impl Backdrop {
+    pub(crate) fn is_closed(self) -> bool {
+        matches!(self, Self::Barrier | Self::NoData)
+    }
 }
 
 /// A kind of thing that stands on a board, such as a bomb or a crate.
@@ -36,20 +47,17 @@ pub struct Piece {
     pub symbol: Symbol,
 }
 
-/// The outline of a piece or a marker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Symbol {
-    Disc,
-    Square,
-    Diamond,
-}
-
-/// A named place.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Marker {
-    pub position: Position,
-    /// Written beside the marker where there is room. It may be empty.
+/// Colours for kinds of cell. A class's colour replaces that of a cell's arrival time or, if the
+/// cell is never reached, that of its ground.
+pub struct Classes<'a> {
+    /// What they tell apart, such as `"outlook"`.
     pub name: String,
+    /// The name and the colour of each of up to 255 classes.
+    pub legend: Vec<(String, Rgb)>,
+    /// Whether a cell with a class has no time worth giving, so that its class stands for one.
+    pub replaces_time: bool,
+    /// A cell's index in the legend, if it has a class.
+    pub of: Box<dyn Fn(Position) -> Option<usize> + Sync + 'a>,
 }
 
 /// Converts a (row, column), where a cell's centre is at +0.5, to a pair of numbers.
@@ -58,8 +66,8 @@ pub type Convert<'a> = Box<dyn Fn(f64, f64) -> Option<(f64, f64)> + Sync + 'a>;
 /// The cell that the spread came from.
 pub type Parent<'a> = Box<dyn Fn(Position) -> Option<Position> + Sync + 'a>;
 
-/// Chooses the figures to show, each with its name, from the count of each phase.
-pub type Caption<'a> = Box<dyn Fn(&[u128]) -> Vec<(u128, &'static str)> + Sync + 'a>;
+/// The cause of what a cell shows at a time.
+pub type CauseAt<'a> = Box<dyn Fn(Position, f64) -> Option<u64> + Sync + 'a>;
 
 /// The description of a run. Set what applies, and take the rest from [`Scene::default`].
 pub struct Scene<'a> {
@@ -69,10 +77,22 @@ pub struct Scene<'a> {
     pub quantity: String,
     /// The unit of time, in the plural, such as `"minutes"`. It may be empty.
     pub unit: String,
+    /// Names a time by the calendar, such as `"day 2 14:00"`.
+    pub time_of_day: Option<Box<dyn Fn(f64) -> String + Sync + 'a>>,
     /// The look of each phase after phase 0.
     pub looks: &'a [Look],
-    /// What stands beside the clock, in place of the count of each phase after phase 0.
-    pub caption: Option<Caption<'a>>,
+    /// The answer at each time, in place of the count of each phase after phase 0.
+    pub headline: Option<Headline<'a>>,
+    /// The answer over the whole run, for a picture of no one time. It may be empty.
+    pub answer: String,
+    /// The time whose headline is that answer, unless it is the end.
+    pub answer_time: Option<f64>,
+    /// What else the command says of the result, a sentence each.
+    pub notes: Vec<String>,
+    /// What the command warns of.
+    pub warnings: Vec<String>,
+    /// The time at which the solve stopped, after which more cells might have been reached.
+    pub until: Option<f64>,
     /// What each cell is. It is asked about cells of the timeline's extent or of `window` only.
     pub backdrop: Box<dyn Fn(Position) -> Backdrop + Sync + 'a>,
     /// What a [`Backdrop::Value`] is called, such as `"burn time"`.
@@ -83,20 +103,22 @@ pub struct Scene<'a> {
     pub cause_name: String,
     /// The names of causes 1, 2 and so on. A cause without one shows as its number.
     pub cause_names: Vec<String>,
+    /// Where a cell can be reached again, by another cause.
+    pub cause_at: Option<CauseAt<'a>>,
     /// Whether a reached cell of a board shows its cause in place of its value.
     pub writes_cause: bool,
     /// Causes in rising order, whose spent cells are drawn from the lightest to the darkest.
     pub shaded_causes: Vec<u64>,
-    /// Where the spread starts.
-    pub sources: Vec<Marker>,
-    /// Where routes end.
-    pub targets: Vec<Marker>,
-    /// What a source and a target are called in the legend.
-    pub marker_names: [&'static str; 2],
-    /// Lines through the centres of these cells.
-    pub routes: Vec<Vec<Position>>,
-    /// The times at which to draw isochrones.
+    pub places: Vec<Places<'a>>,
+    pub routes: Vec<Route>,
+    pub walker: Option<Walker>,
+    /// Whether travel runs from a cell to its source.
+    pub toward: bool,
+    /// The times at which to draw isochrones, rising.
     pub levels: Vec<f64>,
+    /// Whether all the times between two levels share one colour.
+    pub has_bands: bool,
+    pub classes: Option<Classes<'a>>,
     /// Lets the web page trace the route from any cell back to its source.
     pub parent: Option<Parent<'a>>,
     /// Heights in metres on the timeline's grid, for hill shading.
@@ -120,20 +142,29 @@ impl Default for Scene<'_> {
             title: String::new(),
             quantity: "Arrival time".into(),
             unit: String::new(),
+            time_of_day: None,
             looks: &[Look::Hot, Look::Spent],
-            caption: None,
+            headline: None,
+            answer: String::new(),
+            answer_time: None,
+            notes: Vec::new(),
+            warnings: Vec::new(),
+            until: None,
             backdrop: Box::new(|_| Backdrop::Open),
             value_name: "value".into(),
             barrier_name: "barrier",
             cause_name: "source".into(),
             cause_names: Vec::new(),
+            cause_at: None,
             writes_cause: false,
             shaded_causes: Vec::new(),
-            sources: Vec::new(),
-            targets: Vec::new(),
-            marker_names: ["source", "target"],
+            places: Vec::new(),
             routes: Vec::new(),
+            walker: None,
+            toward: false,
             levels: Vec::new(),
+            has_bands: false,
+            classes: None,
             parent: None,
             elevation: None,
             cell_metres: None,

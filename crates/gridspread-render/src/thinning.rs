@@ -1,106 +1,118 @@
 //! Routes and markers without what would be drawn over again, so that a view's size limits them.
 
-use gridspread::Position;
+use std::collections::HashSet;
 
-use crate::Marker;
+use gridspread::Window;
+
 use crate::lattice::Lattice;
+use crate::{Line, Marker};
 
-/// With more places than this, none is named.
+/// With more places of a kind than this, a map names none of them.
 pub(crate) const MOST_NAMED: usize = 40;
+/// Where every cell is shown, lines keep the detail of this many steps along a side.
+const FINEST: f64 = 2048.0;
 
-/// The first marker in each block, or each one in view if there are few.
-pub(crate) fn markers<'a>(lattice: &Lattice, markers: &'a [Marker]) -> Vec<&'a Marker> {
-    let in_view = || markers.iter().filter_map(|it| Some((it, lattice.index_of(it.position)?)));
+type Spot = (f64, f64);
+
+/// The index of the first marker in each block, or of each one in view if there are few.
+pub(crate) fn markers(lattice: &Lattice, markers: &[Marker]) -> Vec<usize> {
+    let in_view = || {
+        markers.iter().enumerate().filter_map(|(at, it)| Some((at, lattice.index_of(it.position)?)))
+    };
     if in_view().nth(MOST_NAMED).is_none() {
-        return in_view().map(|(marker, _)| marker).collect();
+        return in_view().map(|(index, _)| index).collect();
     }
     let mut taken = vec![false; lattice.rows * lattice.cols];
     let is_first = |&(_, block): &(_, usize)| !std::mem::replace(&mut taken[block], true);
-    in_view().filter(is_first).map(|(marker, _)| marker).collect()
+    in_view().filter(is_first).map(|(index, _)| index).collect()
 }
 
-/// The corners of lines that take each step between two blocks once, however many routes take it.
-pub(crate) fn lines(lattice: &Lattice, routes: &[Vec<Position>]) -> Vec<Vec<Position>> {
-    let mut steps = Steps { cols: lattice.cols, taken: Vec::new() };
-    let mut lines = Vec::new();
-    for route in routes {
+/// The corners of what is in view of `lines`. Each step between two blocks is taken once, however
+/// many lines take it.
+pub(crate) fn lines<'a>(lattice: &Lattice, lines: impl IntoIterator<Item = &'a Line>) -> Vec<Line> {
+    let window = lattice.window;
+    let size = match lattice.stride {
+        1 => window.rows.max(window.cols) as f64 / FINEST,
+        stride => stride as f64,
+    };
+    let block = |(row, col): Spot| {
+        (((row - window.top as f64) / size) as u16, ((col - window.left as f64) / size) as u16)
+    };
+    let (mut taken, mut thinned) = (HashSet::new(), Vec::<Line>::new());
+    for mut part in lines.into_iter().flat_map(|line| clipped(line, window)) {
         gridspread::stop::checkpoint();
-        steps.taken.resize(lattice.rows * lattice.cols, 0);
-        for part in route.split(|&cell| lattice.window.locate(cell).is_none()) {
-            let mut line = Vec::new();
-            for pair in stops(lattice, part).windows(2) {
-                let [(from, left), (to, entered)] = [pair[0], pair[1]];
-                if steps.is_new(left, entered) {
-                    extend(&mut line, from, to);
-                } else if !line.is_empty() {
-                    lines.push(std::mem::take(&mut line));
+        part.dedup_by_key(|spot| block(*spot));
+        for step in part.windows(2) {
+            let (from, to) = (block(step[0]), block(step[1]));
+            if taken.insert((from.min(to), from.max(to))) {
+                match thinned.last_mut().filter(|line| line.last() == Some(&step[0])) {
+                    Some(line) => extend(line, step[1]),
+                    None => thinned.push(step.to_vec()),
                 }
             }
-            lines.extend(Some(line).filter(|line| !line.is_empty()));
         }
     }
-    lines
-}
-
-/// A cell in each block that a route passes through, with that block.
-fn stops(lattice: &Lattice, route: &[Position]) -> Vec<(Position, usize)> {
-    let mut stops: Vec<_> =
-        route.iter().filter_map(|&cell| Some((cell, lattice.index_of(cell)?))).collect();
-    stops.dedup_by_key(|&mut (_, block)| block);
-    stops
+    thinned
 }
 
 /// Adds a step to a line. If it goes straight on, it only moves the line's end.
-fn extend(line: &mut Vec<Position>, from: Position, to: Position) {
-    match line[..] {
-        [] => line.push(from),
-        [.., corner, _] => {
-            let (before, next) =
-                ((from.0 - corner.0, from.1 - corner.1), (to.0 - from.0, to.1 - from.1));
-            let way = |(rows, cols): Position| (rows.signum(), cols.signum());
-            if way(before) == way(next) && before.0 * next.1 == before.1 * next.0 {
-                line.pop();
-            }
+fn extend(line: &mut Line, to: Spot) {
+    if let [.., corner, end] = line[..] {
+        let (before, next) = ((end.0 - corner.0, end.1 - corner.1), (to.0 - end.0, to.1 - end.1));
+        if before.0 * next.1 == before.1 * next.0 && before.0 * next.0 + before.1 * next.1 > 0.0 {
+            line.pop();
         }
-        [_] => {}
     }
     line.push(to);
 }
 
-/// The steps between blocks that have been drawn.
-struct Steps {
-    cols: usize,
-    /// For each block, a bit for each neighbour that follows it in reading order.
-    taken: Vec<u8>,
+/// The parts of a line that are within the window.
+fn clipped(line: &Line, window: Window) -> Vec<Line> {
+    let mut parts = Vec::<Line>::new();
+    for [from, to] in line.windows(2).filter_map(|ends| clipped_step(ends[0], ends[1], window)) {
+        match parts.last_mut().filter(|part| part.last() == Some(&from)) {
+            Some(part) => part.push(to),
+            None => parts.push(vec![from, to]),
+        }
+    }
+    parts
 }
 
-impl Steps {
-    /// Records a step. One that jumps, as over the seam of a map that wraps, is always new.
-    fn is_new(&mut self, one: usize, other: usize) -> bool {
-        let (first, last) = (one.min(other), one.max(other));
-        let neighbours = [1, self.cols - 1, self.cols, self.cols + 1];
-        let Some(way) = neighbours.iter().position(|&apart| apart == last - first) else {
-            return true;
-        };
-        let was_taken = self.taken[first] >> way & 1 == 1;
-        self.taken[first] |= 1 << way;
-        !was_taken
-    }
+fn clipped_step(from: Spot, to: Spot, window: Window) -> Option<[Spot; 2]> {
+    // The shares of the step at which it is between two edges.
+    let between = |from: f64, to: f64, first: i64, cells: u64| {
+        let edges = first as f64..=first as f64 + cells as f64;
+        if edges.contains(&from) && edges.contains(&to) {
+            return Some((0.0, 1.0));
+        }
+        let [one, other] = [edges.start(), edges.end()].map(|edge| (edge - from) / (to - from));
+        (from != to).then(|| (one.min(other).max(0.0), one.max(other).min(1.0)))
+    };
+    let down = between(from.0, to.0, window.top, window.rows)?;
+    let across = between(from.1, to.1, window.left, window.cols)?;
+    let (enters, leaves) = (down.0.max(across.0), down.1.min(across.1));
+    let at =
+        |share: f64| (from.0 * (1.0 - share) + to.0 * share, from.1 * (1.0 - share) + to.1 * share);
+    (enters < leaves).then(|| [at(enters), at(leaves)])
 }
 
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
 
-    use gridspread::Window;
+    use gridspread::Position;
 
     use super::*;
 
+    fn centres(cells: impl IntoIterator<Item = Position>) -> Line {
+        cells.into_iter().map(|(row, col)| (row as f64 + 0.5, col as f64 + 0.5)).collect()
+    }
+
     /// Each step of one cell along a line, lesser end first.
-    fn steps(line: &[Position]) -> Vec<(Position, Position)> {
+    fn steps(line: &Line) -> Vec<(Position, Position)> {
         let mut steps = Vec::new();
         for ends in line.windows(2) {
-            let (mut at, to) = (ends[0], ends[1]);
+            let [mut at, to] = [ends[0], ends[1]].map(|(row, col)| (row as i64, col as i64));
             while at != to {
                 let next = (at.0 + (to.0 - at.0).signum(), at.1 + (to.1 - at.1).signum());
                 steps.push((at.min(next), at.max(next)));
@@ -119,11 +131,11 @@ mod tests {
                 *at = ((at.0 + way / 3 - 1).clamp(0, 11), (at.1 + way % 3 - 1).clamp(0, 11));
                 Some(*at)
             };
-            (0..40).scan((seed % 12, seed * 5 % 12), next).collect()
+            centres((0..40).scan((seed % 12, seed * 5 % 12), next))
         };
         let routes: Vec<Vec<_>> = (0..60).map(wander).collect();
-        let plain: BTreeSet<_> = routes.iter().flat_map(|route| steps(route)).collect();
-        let mut drawn: Vec<_> = lines(&lattice, &routes).iter().flat_map(|it| steps(it)).collect();
+        let plain: BTreeSet<_> = routes.iter().flat_map(steps).collect();
+        let mut drawn: Vec<_> = lines(&lattice, &routes).iter().flat_map(steps).collect();
         drawn.sort_unstable();
         assert!(plain.len() > 100 && drawn.into_iter().eq(plain));
     }
@@ -131,11 +143,21 @@ mod tests {
     #[test]
     fn a_straight_route_is_its_ends_and_a_crowd_is_a_marker_a_block() {
         let lattice = Lattice::fitting(Window::of_shape((100, 100)), (10, 10));
-        let diagonal: Vec<_> = (0..=90).map(|at| (at, at)).collect();
-        assert_eq!(lines(&lattice, &vec![diagonal; 50]), [[(0, 0), (90, 90)]]);
-        let marker = |at: i64| Marker { position: (at / 100, at % 100), name: String::new() };
+        let diagonal = centres((0..=90).map(|at| (at, at)));
+        assert_eq!(lines(&lattice, &vec![diagonal; 50]), [centres([(0, 0), (90, 90)])]);
+        let marker = |at: i64| Marker { position: (at / 100, at % 100), ..Marker::default() };
         let crowd: Vec<_> = (0..10_000).map(marker).collect();
         assert_eq!(markers(&lattice, &crowd).len(), 100);
         assert_eq!(markers(&lattice, &crowd[..MOST_NAMED]).len(), MOST_NAMED);
+    }
+
+    #[test]
+    fn a_line_is_cut_at_the_edge_of_the_view() {
+        let lattice = Lattice::fitting(Window::of_shape((8, 8)), (8, 8));
+        let ring = vec![(-4.0, 2.0), (12.0, 2.0), (12.0, 6.25), (-4.0, 6.25), (-4.0, 2.0)];
+        assert_eq!(
+            lines(&lattice, [&ring]),
+            [[(0.0, 2.0), (8.0, 2.0)], [(8.0, 6.25), (0.0, 6.25)]]
+        );
     }
 }

@@ -7,10 +7,11 @@ use crate::clock::{Clock, Stops, round_step};
 use crate::colours::{RAMP_STEPS, TONES};
 use crate::lattice::Lattice;
 use crate::viewable::DynTimeline;
-use crate::{Backdrop, Look, Piece, Scene, words};
+use crate::{Backdrop, Fact, Look, Moment, Piece, Scene, words};
 
 /// The blocks along a side of the coarse look.
 const COARSE: usize = 128;
+const MOST_WARNINGS: usize = 4;
 
 pub(crate) struct ViewPlan<'a, C: Clock> {
     pub timeline: &'a dyn DynTimeline<C>,
@@ -21,6 +22,8 @@ pub(crate) struct ViewPlan<'a, C: Clock> {
     /// Whether everything seen happens at whole times.
     pub whole: bool,
     pub ramp: Ramp,
+    /// How many bands of colour there are, or 0 if the ramp is smooth.
+    pub bands: usize,
     /// The values at which open ground turns a tone darker.
     tone_breaks: Vec<f64>,
     /// Whether barriers are a few lines, which a reduced view should keep, and not a texture.
@@ -74,7 +77,7 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
         let cells: Vec<Position> = coarse
             .blocks()
             .map(|block| first_reached(timeline, &coarse, block).unwrap_or(coarse.cell(block, 0)))
-            .chain(scene.sources.iter().map(|source| source.position))
+            .chain(marked_cells(scene))
             .filter(|&cell| window.locate(cell).is_some())
             .collect();
         let arrivals: Vec<C> = cells.iter().filter_map(|&cell| timeline.arrival(cell)).collect();
@@ -90,8 +93,12 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
             start = earlier(earliest, earliest.just_before());
             end = earlier(end, changes().fold(start, later));
         }
+        if let Some(walker) = &scene.walker {
+            end = later(end, C::from_f64(walker.moves.len() as f64));
+        }
         let since_start =
             arrivals.iter().filter(|&&time| time <= end).map(|time| time.since(start));
+        let has_later_band = scene.levels.last().is_some_and(|&last| last < end.to_f64());
         Self {
             timeline,
             scene,
@@ -100,6 +107,11 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
             end: later(start, end),
             whole: changes().all(|time| time.since(zero).fract() == 0.0),
             ramp: Ramp::over(since_start.collect(), coarse.stride == 1),
+            bands: if scene.has_bands {
+                scene.levels.len() + usize::from(has_later_band)
+            } else {
+                0
+            },
             tone_breaks: tone_breaks(scene, &cells),
             rare_barriers: coarse.stride > 1 && barriers_are_rare(scene, window),
             cell_metres: scene.cell_metres.as_ref().and_then(|measure| {
@@ -111,6 +123,28 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
 
     pub fn stops(&self, most: usize) -> Stops<C> {
         Stops::new(self.start, self.end, self.whole, most)
+    }
+
+    /// The index in the ramp of the colour of an arrival time.
+    #[inline]
+    pub fn step(&self, time: C) -> u8 {
+        if self.bands == 0 {
+            self.ramp.step(time.since(self.start))
+        } else {
+            self.band_step(self.band(time))
+        }
+    }
+
+    /// How many levels come before `time`.
+    #[inline]
+    pub fn band(&self, time: C) -> usize {
+        self.scene.levels.partition_point(|&level| level < time.to_f64())
+    }
+
+    /// The index in the ramp of a band's colour. The ends of the ramp would glare in wide bands.
+    pub fn band_step(&self, band: usize) -> u8 {
+        let share = (band as f64 + 0.25) / (self.bands as f64 - 0.25);
+        (share.min(1.0) * (RAMP_STEPS - 1) as f64) as u8
     }
 
     /// For how long a spent cell glows. It does not where a view shows every whole time.
@@ -159,7 +193,7 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
     /// The number that a board writes in a cell, given whether it has been reached.
     pub fn digits(&self, cell: Position, reached: bool) -> Option<f64> {
         match (self.scene.backdrop)(cell) {
-            Backdrop::Barrier => None,
+            Backdrop::Barrier | Backdrop::NoData => None,
             _ if self.scene.writes_cause => {
                 self.timeline.cause(cell).filter(|_| reached).map(|cause| cause as f64)
             }
@@ -168,30 +202,49 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
         }
     }
 
-    /// "At 2 minutes".
+    /// "At 2 minutes", or "Cost up to 2 dollars".
     pub fn clock(&self, time: C) -> String {
+        let amount = words::amount(&time.text(), &self.scene.unit);
+        if let Some(time_of_day) = &self.scene.time_of_day {
+            return format!("At {amount} ({})", time_of_day(time.to_f64()));
+        }
         match self.scene.unit.as_str() {
-            "" => format!("{} up to {}", self.scene.quantity, time.text()),
-            unit => format!("At {}", words::amount(&time.text(), unit)),
+            "minutes" | "hours" | "ticks" => format!("At {amount}"),
+            _ => format!("{} up to {amount}", self.scene.quantity),
         }
     }
 
-    /// "3 burning, 4 burned".
-    pub fn counts_text(&self, counts: &[u128]) -> String {
-        let named = match &self.scene.caption {
-            Some(caption) => caption(counts),
-            None => counts
-                .iter()
-                .copied()
-                .zip(self.timeline.phase_names().iter().copied())
-                .skip(1)
-                .collect(),
+    /// What is written on the isochrone of a level.
+    pub fn level_name(&self, level: f64) -> String {
+        self.scene.time_of_day.as_ref().map_or_else(|| words::number(level), |name| name(level))
+    }
+
+    /// The answer at each time, given the count of each phase then.
+    pub fn headlines(&self, times: &[C], counts: &[Vec<u128>]) -> Vec<Vec<Fact>> {
+        let Some(headline) = &self.scene.headline else {
+            let phases = |counts: &Vec<u128>| {
+                let named = self.timeline.phase_names().iter().zip(counts).skip(1);
+                named.map(|(name, &count)| Fact::count(name, count)).collect()
+            };
+            return counts.iter().map(phases).collect();
         };
-        let parts: Vec<_> = named
-            .into_iter()
-            .map(|(count, name)| format!("{} {name}", words::whole(count)))
-            .collect();
-        parts.join(", ")
+        let moments = times.iter().zip(counts);
+        headline(&Vec::from_iter(
+            moments.map(|(time, counts)| Moment { time: time.to_f64(), counts }),
+        ))
+    }
+
+    /// The scene's time limit, with its unit.
+    pub fn limit(&self) -> Option<String> {
+        self.scene.until.map(|until| words::amount(&words::number(until), &self.scene.unit))
+    }
+
+    /// The first few of the scene's warnings, and how many more there are.
+    pub fn warnings(&self) -> Vec<String> {
+        let (shown, rest) =
+            self.scene.warnings.split_at(self.scene.warnings.len().min(MOST_WARNINGS));
+        let more = rest.first().map(|_| format!("The command gives {} more.", rest.len()));
+        shown.iter().map(|warning| format!("Warning: {warning}")).chain(more).collect()
     }
 
     /// What a reader must know about the part of the plane that `lattice` shows.
@@ -205,6 +258,7 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
         if lattice.stride > 1 {
             notes.push(format!("reduced to one cell in each {0} × {0}", count(lattice.stride)));
         }
+        notes.extend(self.limit().map(|limit| format!("solved up to {limit}")));
         notes
     }
 }
@@ -215,6 +269,12 @@ fn earlier<C: Clock>(one: C, other: C) -> C {
 
 fn later<C: Clock>(one: C, other: C) -> C {
     if other > one { other } else { one }
+}
+
+/// The cells of the places that have a symbol.
+fn marked_cells<'s>(scene: &'s Scene) -> impl Iterator<Item = Position> + Clone + 's {
+    let marked = scene.places.iter().filter(|places| places.symbol().is_some());
+    marked.flat_map(|places| &places.markers).map(|marker| marker.position)
 }
 
 fn first_reached<C: Clock>(
@@ -232,10 +292,10 @@ fn surroundings<C: Clock>(
     scene: &Scene,
     extent: Window,
 ) -> Option<Window> {
-    if extent.rows.max(extent.cols) <= COARSE as u64 || scene.sources.is_empty() {
+    let places = marked_cells(scene);
+    if extent.rows.max(extent.cols) <= COARSE as u64 || places.clone().next().is_none() {
         return None;
     }
-    let places = scene.sources.iter().chain(&scene.targets).map(|marker| marker.position);
     let bounds = |side: usize| {
         let lattice = Lattice::fitting(extent, (side, side));
         let reached = lattice.blocks().filter_map(|block| first_reached(timeline, &lattice, block));
@@ -282,6 +342,6 @@ fn barriers_are_rare(scene: &Scene, window: Window) -> bool {
     let down = lines(window.cols).flat_map(|col| (0..window.rows).map(move |row| (row, col)));
     let cells =
         across.chain(down).map(|(row, col)| (window.top + row as i64, window.left + col as i64));
-    let barriers = cells.filter(|&cell| (scene.backdrop)(cell) == Backdrop::Barrier).count() as u64;
+    let barriers = cells.filter(|&cell| (scene.backdrop)(cell).is_closed()).count() as u64;
     (1..WALKS * (window.rows + window.cols) / 50).contains(&barriers)
 }

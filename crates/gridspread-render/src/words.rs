@@ -5,10 +5,10 @@ pub(crate) fn whole(number: u128) -> String {
     grouped(&number.to_string())
 }
 
-/// A whole number in full, and any other to six significant digits.
+/// A number to six significant digits, or to the nearest whole one if it is longer.
 pub(crate) fn number(value: f64) -> String {
-    if value.fract() == 0.0 && value.abs() < 1e15 {
-        grouped(&(value as i64).to_string())
+    if (1e5..1e15).contains(&value.abs()) {
+        grouped(&format!("{value:.0}"))
     } else {
         rounded(value, 6, 1e15)
     }
@@ -68,6 +68,7 @@ mod tests {
     fn numbers_read_well() {
         assert_eq!(number(-123_456_789.0), "-123,456,789");
         assert_eq!(number(1234.56789), "1,234.57");
+        assert_eq!(number(1_234_567.8), "1,234,568");
         assert_eq!(number(0.000_012_5), "1.25e-5");
         assert_eq!(brief(2.828_43), "2.83");
         assert_eq!(brief(2e17), "2e17");

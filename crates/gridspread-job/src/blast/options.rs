@@ -64,7 +64,7 @@ pub struct BlastOptions {
 }
 
 /// What is asked of a solved board, besides its safe count.
-#[derive(Args, Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Args, Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = OUTPUT)]
 pub struct BlastQuery {
@@ -93,6 +93,10 @@ pub struct BlastQuery {
     /// Show the order in which --method works, a step a tick, in --play, --steps, --at and views
     #[arg(long, conflicts_with_all = ["escape", "best_bomb", "map", "detail", "json", "explain"])]
     pub watch: bool,
+
+    /// The title of a picture, an animation or a page
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
 }
 
 fn cell(text: &str) -> Result<Cell, &'static str> {

@@ -234,21 +234,26 @@ fn write_detonations(f: &mut fmt::Formatter<'_>, timeline: &BlastTimeline) -> fm
     Ok(())
 }
 
+/// The way out, with its moves, or that there is none.
+pub(super) fn outcome(walker: Cell, route: Option<&Escape>) -> String {
+    let Some(route) = route else { return format!("No escape from {walker:?}") };
+    if route.ticks() == 0 {
+        return format!("Escape: {walker:?} is already safe");
+    }
+    let moves: Vec<_> = route.moves().map(Move::name).collect();
+    let runs = moves.chunk_by(|a, b| a == b).map(|run| match run {
+        [only] => only.to_string(),
+        _ => format!("{} x{}", run[0], run.len()),
+    });
+    let (ticks, runs) = (count(moves.len(), "tick"), runs.collect::<Vec<_>>().join(", "));
+    format!("Escape to {:?} in {ticks}: {runs}", route.end())
+}
+
 impl fmt::Display for Flight {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(route) = &self.route else {
-            return writeln!(f, "No escape from {:?}", self.walker);
-        };
-        if route.ticks() == 0 {
-            writeln!(f, "Escape: {:?} is already safe", self.walker)?;
-        } else {
-            let moves: Vec<_> = route.moves().map(Move::name).collect();
-            let runs = moves.chunk_by(|a, b| a == b).map(|run| match run {
-                [only] => only.to_string(),
-                _ => format!("{} x{}", run[0], run.len()),
-            });
-            let (ticks, runs) = (count(moves.len(), "tick"), runs.collect::<Vec<_>>().join(", "));
-            writeln!(f, "Escape to {:?} in {ticks}: {runs}", route.end())?;
+        writeln!(f, "{}", outcome(self.walker, self.route.as_ref()))?;
+        if self.route.is_none() {
+            return Ok(());
         }
         let moves: Vec<_> = self.surviving_moves.iter().map(Move::name).collect();
         writeln!(f, "First moves that survive: {}", moves.join(", "))

@@ -87,7 +87,7 @@ impl Run for BlastRun {
             }
             ("output", _) if query.watch => Product::View(View::new::<WorkOrder>(
                 self.work_order()?,
-                self.work_scene(timeline),
+                self.work_scene(timeline, query),
                 query.at,
             )),
             ("output", _) => {

@@ -15,6 +15,8 @@ pub(super) struct Loads {
     pub service: Service,
     /// The weight served in each zone, by its number; 0 is what lies in none.
     pub by_zone: Vec<f64>,
+    /// All the weight, served or not.
+    pub total: f64,
 }
 
 impl Loads {
@@ -51,6 +53,6 @@ impl Loads {
                 by_zone[zone as usize] += weight * (1.0 - service.left[cell] / laid[cell]);
             }
         });
-        Ok(Self { capacities, service, by_zone })
+        Ok(Self { capacities, service, by_zone, total: weights.total() })
     }
 }

@@ -12,6 +12,7 @@ mod products;
 mod road_speeds;
 mod routes;
 mod run;
+mod scene;
 mod sites;
 mod summary;
 mod surface;

@@ -104,6 +104,10 @@ pub struct TerrainOptions {
     #[serde(deserialize_with = "word")]
     pub speed: Option<SpeedUnit>,
 
+    /// What the costs are in, such as dollars, for summaries and views
+    #[arg(long, value_name = "WORD")]
+    pub unit: Option<String>,
+
     /// The values are classes, and this CSV gives each a cost, a speed or the word barrier, and
     /// perhaps a mode: walking, bicycling or motorised
     #[arg(long, value_name = "FILE")]
@@ -285,6 +289,16 @@ impl CostOptions {
             }
             TerrainOptions { walk: Some(_), speed: Some(_), .. } => {
                 "`$walk` sets the speed, so it cannot go with `$speed`; the input multiplies its time"
+            }
+            TerrainOptions { unit: Some(_), speed, walk, .. }
+                if speed.is_some() || walk.is_some() =>
+            {
+                "`$unit` cannot go with `$speed` or `$walk`, which give minutes"
+            }
+            TerrainOptions { unit: Some(ref unit), .. }
+                if unit.trim().is_empty() || unit.contains(char::is_control) =>
+            {
+                "`$unit` must be a word or two, such as dollars"
             }
             TerrainOptions { walk: Some(_), reclass: Some(_), .. } if self.dem().is_none() => {
                 "`$walk` with `$reclass` needs the elevations in `$dem`"

@@ -1,13 +1,11 @@
 //! The products of new sites and of capacity: a list of places, and who is left.
 
-use gridspread::Monitor;
 use gridspread_geo::{Shape, centre};
 use serde_json::{Value, json};
 
 use super::capacity::Loads;
 use super::plan::Plan;
 use super::planning_options::NO_PLAN;
-use super::products::Caption;
 use super::run::CostRun;
 use super::sites::Whereabouts;
 use crate::error::{Error, Result};
@@ -16,12 +14,6 @@ use crate::places::Place;
 use crate::product::{Field, Form, Product};
 
 const PLACE_FIELDS: [&str; 7] = ["number", "id", "name", "row", "col", "x", "y"];
-const UNSERVED: Caption = Caption {
-    title: "Unserved",
-    quantity: "Weight left in the cell",
-    is_cost: false,
-    kinds: ["none left", "some left"],
-};
 
 impl CostRun {
     /// The new sites with their gains, or the sources with their loads, as points or as a table.
@@ -59,20 +51,16 @@ impl CostRun {
     }
 
     /// The weight in each cell that no source reaches, or takes.
-    pub(super) fn unserved(
-        &self,
-        form: Form,
-        query: &SpreadQuery,
-        monitor: Monitor,
-    ) -> Result<Product<'_>> {
+    pub(super) fn unserved(&self, form: Form, query: &SpreadQuery) -> Result<Product<'_>> {
         let left = match &self.plan {
             Plan { sites: Some(sites), .. } => &sites.left,
             Plan { loads: Some(loads), .. } => &loads.service.left,
             _ => return Err(Error::usage(format!("`$unserved` {NO_PLAN}"))),
         };
-        let none = if form == Form::Raster { 0.0 } else { f64::NAN };
-        let left = left.map(|&weight| if weight > 0.0 { weight } else { none });
-        self.map_of(left, &UNSERVED, form, query, monitor)
+        Ok(match form {
+            Form::Raster => self.raster_of(left.map(|&it| if it > 0.0 { it } else { 0.0 }), query),
+            _ => self.unserved_view(left, query),
+        })
     }
 }
 

@@ -1,12 +1,10 @@
 //! The rasters, features, tables and views of a solved cost surface.
 
 use gridspread::analysis::corridor::Corridor;
-use gridspread::analysis::matrix::Pair;
 use gridspread::analysis::{backlink_code, network};
-use gridspread::cost::{Cost, CostTimeline, Route};
-use gridspread::{Grid, Monitor, Neighbours, Values, memory};
-use gridspread_geo::position;
-use gridspread_render::{Look, RasterTimeline, Scene};
+use gridspread::cost::{Cost, CostTimeline};
+use gridspread::{Grid, Monitor, Neighbours, Values};
+use gridspread_render::Scene;
 
 use super::options::{NO_KNIGHTS, needs_targets};
 use super::run::CostRun;
@@ -18,24 +16,6 @@ use crate::product::{Cells, Form, Product, Raster};
 use crate::run::{Run, Summary};
 use crate::setting::Setting;
 use crate::spread::{self, SpreadRun};
-use crate::views::{self, View};
-
-/// The words on a picture of one quantity.
-pub(super) struct Caption {
-    pub title: &'static str,
-    pub quantity: &'static str,
-    /// Whether the quantity is in the unit of the costs.
-    pub is_cost: bool,
-    /// What a cell without a value is called, and one with a value.
-    pub kinds: [&'static str; 2],
-}
-
-const CORRIDOR: Caption = Caption {
-    title: "Corridor",
-    quantity: "Extra cost",
-    is_cost: true,
-    kinds: ["on no route", "on a route"],
-};
 
 impl Run for CostRun {
     type Query = SpreadQuery;
@@ -60,7 +40,7 @@ impl Run for CostRun {
             "paths" => self.paths(monitor),
             "corridor" => self.corridor(form, query, monitor),
             "sites" => self.site_list(form),
-            "unserved" => self.unserved(form, query, monitor),
+            "unserved" => self.unserved(form, query),
             "nearest" => match &self.plan.loads {
                 Some(loads) => {
                     Ok(spread::catchments(&self.setting, form, |cell| loads.source(cell)))
@@ -96,7 +76,11 @@ impl CostRun {
     fn corridor(&self, form: Form, query: &SpreadQuery, monitor: Monitor) -> Result<Product<'_>> {
         let map = &self.setting.map;
         if self.is_network() {
-            return self.map_of(self.mosaic(monitor)?, &CORRIDOR, form, query, monitor);
+            let mosaic = self.mosaic(monitor)?;
+            return match form {
+                Form::Raster => Ok(self.raster_of(mosaic, query)),
+                _ => self.corridor_view(&mosaic, None, query, monitor),
+            };
         }
         let corridor = Corridor::new(&self.timeline, &self.targets.cells(), monitor);
         let corridor = corridor.map_err(|error| self.terrain.explain(error, &self.setting))?;
@@ -108,7 +92,7 @@ impl CostRun {
             let read_row = move |row, out: &mut [f64]| corridor.read_row(row, out);
             return Ok(Product::Raster(Raster::by_rows(map, Cells::Real(query.dtype), read_row)));
         }
-        self.map_of(corridor.to_grid(), &CORRIDOR, form, query, monitor)
+        self.corridor_view(&corridor.to_grid(), Some(corridor.least), query, monitor)
     }
 
     /// The least corridor over all the links of a network.
@@ -131,30 +115,10 @@ impl CostRun {
         })
     }
 
-    /// A quantity other than the cost, as a raster or a picture.
-    pub(super) fn map_of(
-        &self,
-        values: Grid<f64>,
-        caption: &'static Caption,
-        form: Form,
-        query: &SpreadQuery,
-        monitor: Monitor,
-    ) -> Result<Product<'_>> {
-        let map = &self.setting.map;
-        if form == Form::Raster {
-            let read_row = move |row, out: &mut [f64]| out.copy_from_slice(values.row(row));
-            return Ok(Product::Raster(Raster::by_rows(map, Cells::Real(query.dtype), read_row)));
-        }
-        let scene = self.scene(&SpreadQuery::default(), monitor)?;
-        let scene = Scene {
-            levels: Vec::new(),
-            title: format!("{} on {}", caption.title, map.short_name()),
-            quantity: caption.quantity.into(),
-            unit: if caption.is_cost { scene.unit.clone() } else { String::new() },
-            ..scene
-        };
-        let values = RasterTimeline::new(values.into(), &caption.kinds);
-        Ok(Product::View(View::new::<RasterTimeline>(values, scene, None)))
+    /// A quantity other than the cost.
+    pub(super) fn raster_of(&self, values: Grid<f64>, query: &SpreadQuery) -> Product<'_> {
+        let read_row = move |row, out: &mut [f64]| out.copy_from_slice(values.row(row));
+        Product::Raster(Raster::by_rows(&self.setting.map, Cells::Real(query.dtype), read_row))
     }
 }
 
@@ -171,13 +135,6 @@ pub(super) fn surface_product<'r>(
     Product::Raster(surface::raster(cost, terrain, setting, cells))
 }
 
-impl Terrain {
-    /// The unit of the costs, where it is known.
-    pub(super) fn unit(&self) -> Option<&'static str> {
-        self.is_timed().then_some("minutes")
-    }
-}
-
 impl SpreadRun for CostRun {
     type Timeline = CostTimeline<'static>;
     const MARKS: &'static [&'static str] = &["*"];
@@ -190,7 +147,7 @@ impl SpreadRun for CostRun {
         self.timeline.model().values()
     }
 
-    fn unit(&self) -> Option<&'static str> {
+    fn unit(&self) -> Option<&str> {
         self.terrain.unit()
     }
 
@@ -199,34 +156,6 @@ impl SpreadRun for CostRun {
     }
 
     fn scene(&self, query: &SpreadQuery, monitor: Monitor) -> Result<Scene<'_>> {
-        let (model, options) = (self.timeline.model(), &self.terrain.options);
-        let quantity = if self.terrain.is_timed() { "Travel time" } else { "Cost" };
-        let value_name = match model.elevation() {
-            _ if options.reclass.is_some() => "class",
-            _ if options.speed.is_some() => "speed",
-            Some(heights) if std::ptr::eq(heights, model.values()) => "elevation",
-            _ => "friction",
-        };
-        let line = |pair: &Pair<Route>| pair.found.cells.iter().copied().map(position).collect();
-        let common = spread::scene(self, |cell| model.is_barrier(cell), query);
-        Ok(Scene {
-            title: format!("{quantity} on {}", self.setting.map.short_name()),
-            quantity: quantity.into(),
-            looks: &[Look::Arrival],
-            value_name: value_name.into(),
-            levels: if query.levels.is_empty() {
-                Vec::from_iter(self.plan.within)
-            } else {
-                common.levels
-            },
-            targets: views::markers(&self.targets),
-            routes: memory::collect(self.routes(monitor)?.iter().map(line)),
-            elevation: model.elevation().map(Values::view),
-            cell_metres: match options.cell_size {
-                Some(size) if self.terrain.is_timed() => Some(Box::new(move |_, _| Some(size))),
-                _ => common.cell_metres,
-            },
-            ..common
-        })
+        self.cost_scene(query, monitor)
     }
 }

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::options::SpreadQuery;
 use crate::places::{Label, Place, PlaceSummary};
 use crate::spread::{SpreadRun, SpreadSummary};
-use crate::words::rounded;
+use crate::words::with_unit;
 
 /// The most targets in the summary as text.
 const SHOWN: usize = 10;
@@ -23,7 +23,7 @@ const SHOWN: usize = 10;
 #[derive(Clone, Debug, Serialize)]
 pub struct CostSummary {
     /// The unit of the costs, where it is known.
-    pub unit: Option<&'static str>,
+    pub unit: Option<String>,
     pub length_unit: LengthUnit,
     /// With it, `reached` counts the cells that cost no more than this.
     pub at: Option<f64>,
@@ -76,7 +76,7 @@ impl CostRun {
             TargetSummary { place: place.summary(), cost, source }
         };
         Ok(CostSummary {
-            unit: self.unit(),
+            unit: self.unit().map(String::from),
             length_unit: self.terrain.length_unit,
             at: query.at,
             unreached: spread.map.rows * spread.map.cols - spread.reached,
@@ -92,8 +92,7 @@ impl CostRun {
 
 impl fmt::Display for CostSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let amount =
-            |cost| self.unit.map_or(rounded(cost), |unit| format!("{} {unit}", rounded(cost)));
+        let amount = |cost| with_unit(cost, self.unit.as_deref());
         let lengths: &str = self.length_unit.into();
         write!(f, "{}{}", self.spread, self.surface)?;
         if let Some(at) = self.at {

@@ -139,6 +139,11 @@ impl Terrain {
         self.options.speed.is_some() || self.options.walk.is_some()
     }
 
+    /// The unit of the costs, where it is known.
+    pub fn unit(&self) -> Option<&str> {
+        self.options.unit.as_deref().or(self.is_timed().then_some("minutes"))
+    }
+
     /// The model, without its sources, of cells whose first row is row `top` of the map.
     pub fn model(&self, layers: Layers, top: usize, setting: &Setting) -> Cost<'static> {
         let (Layers { values, dem, closed, cover }, options) = (layers, &self.options);

@@ -1,13 +1,16 @@
 //! Weights and zones, each on a grid of its own.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
 
 use gridspread::analysis::zonal::{MAX_ZONES, number_values};
 use gridspread::{Cell, Grid};
-use gridspread_geo::Map;
 use gridspread_geo::regrid::Window;
 use gridspread_geo::resample::Transfer;
+use gridspread_geo::{Frame, Map, Shape};
 use gridspread_io::Features;
+use gridspread_render::Line;
 
 use crate::error::{Error, Result};
 use crate::input::Input;
@@ -15,6 +18,7 @@ use crate::layer::{Layer, Overlay};
 use crate::places::Label;
 use crate::regrid::Reshaped;
 use crate::setting::Setting;
+use crate::views;
 
 /// A raster of counts, such as people a cell, and the zones that divide it.
 #[derive(Debug)]
@@ -60,6 +64,12 @@ impl Weights {
             Some(grid) => Self::listed(&counts, &transfer, zones, grid),
             None => Ok(Self { counts, transfer: Landing::Under(transfer), zones }),
         }
+    }
+
+    /// What they are called in a view: their file's name, without its extension.
+    pub fn name(&self) -> &str {
+        let name = self.counts.map.short_name();
+        Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)
     }
 
     /// Deals the counts out to a grid that has been resampled or clipped. `transfer` leads to the
@@ -139,7 +149,7 @@ impl List {
         const FILLED: &str = "there is a count for what is off the raster";
         let length = self.cells.len();
         let values = Grid::new(1, length, self.counts).expect(FILLED).into();
-        let numbers = Grid::new(1, length, self.zones).expect(FILLED);
+        let numbers = Arc::new(Grid::new(1, length, self.zones).expect(FILLED));
         Weights {
             counts: Layer::bare(values, Map::new(name.into(), (1, length), None)),
             transfer: Landing::Listed(self.cells),
@@ -169,9 +179,17 @@ fn check_counts(weights: &Layer) -> Result<()> {
 pub(super) struct Zones {
     pub labels: Vec<Label>,
     /// A zone's number, or 0 for none.
-    numbers: Grid<u32>,
+    numbers: Arc<Grid<u32>>,
     /// From the weights' grid to that of `numbers`.
     transfer: Transfer,
+    drawing: Drawing,
+}
+
+/// The zones as they were given, for their outlines.
+#[derive(Debug)]
+enum Drawing {
+    Polygons(Vec<Shape>, Frame),
+    Numbers(Arc<Grid<u32>>, Box<Map>),
 }
 
 impl Zones {
@@ -182,23 +200,49 @@ impl Zones {
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
         let name = input.name();
-        let (labels, numbers, transfer) = match Overlay::read(input, weights, threads)? {
+        let (labels, numbers, transfer, drawing) = match Overlay::read(input, weights, threads)? {
             Overlay::Raster(layer) => {
                 let (values, numbers) =
                     number_values(&layer.values).ok_or_else(|| too_many(&name))?;
                 let label =
                     |(number, value): (_, f64)| Label::new(number, Some(value.to_string()), None);
                 let labels = (1..).zip(values).map(label).collect();
-                (labels, numbers, Transfer::new(weights, &layer.map)?)
+                let (numbers, transfer) = (Arc::new(numbers), Transfer::new(weights, &layer.map)?);
+                (labels, numbers.clone(), transfer, Drawing::Numbers(numbers, layer.map.into()))
             }
             // Drawn on the weights' own grid, a zone keeps its people who are off the cost raster.
             Overlay::Features(mut file) => {
                 warnings.append(&mut file.warnings);
-                let (labels, numbers) = number_polygons(file, &name, weights)?;
-                (labels, numbers, Transfer::Aligned)
+                let (labels, numbers) = number_polygons(&file, &name, weights)?;
+                let shapes = file.features.into_iter().map(|feature| feature.shape).collect();
+                (
+                    labels,
+                    Arc::new(numbers),
+                    Transfer::Aligned,
+                    Drawing::Polygons(shapes, file.frame),
+                )
             }
         };
-        Ok(Self { labels, numbers, transfer })
+        Ok(Self { labels, numbers, transfer, drawing })
+    }
+
+    /// The rings of each zone, on the grid of `map`.
+    pub fn outlines(&self, map: &Map) -> Vec<Vec<Line>> {
+        let laid = |shape: &Shape, frame: &Frame| views::lines_of(&map.project(shape, frame));
+        match &self.drawing {
+            Drawing::Polygons(shapes, frame) => shapes.iter().map(|it| laid(it, frame)).collect(),
+            Drawing::Numbers(numbers, own) => {
+                let mut shapes = vec![Shape::default(); self.labels.len()];
+                for (index, ring) in views::traced(own.shape, |cell| numbers[cell]) {
+                    shapes[index].polygons.push(vec![ring]);
+                }
+                if map.align(own).is_ok() {
+                    return shapes.iter().map(views::lines_of).collect();
+                }
+                let frame = own.frame_for(map);
+                shapes.into_iter().map(|shape| laid(&own.to_map(shape), &frame)).collect()
+            }
+        }
     }
 
     /// The number of the zone that holds a cell of the weights, or 0 for none.
@@ -212,19 +256,19 @@ fn too_many(name: &str) -> Error {
 }
 
 /// A zone for each feature. Where two overlap, the first has the cell.
-fn number_polygons(file: Features, name: &str, map: &Map) -> Result<(Vec<Label>, Grid<u32>)> {
+fn number_polygons(file: &Features, name: &str, map: &Map) -> Result<(Vec<Label>, Grid<u32>)> {
     if file.features.len() > MAX_ZONES {
         return Err(too_many(name));
     }
     let (mut labels, mut numbers) = (Vec::new(), Grid::filled(map.shape.0, map.shape.1, 0));
-    for feature in file.features {
+    for feature in &file.features {
         if feature.shape.polygons.is_empty() && !feature.shape.is_empty() {
             return Err(Error::input(format!(
                 "{name}, {}: a zone must be a polygon",
                 feature.origin
             )));
         }
-        labels.push(Label::new(labels.len() + 1, feature.id, feature.name));
+        labels.push(Label::new(labels.len() + 1, feature.id.clone(), feature.name.clone()));
         map.project(&feature.shape, &file.frame).fill(map.shape, |cell| {
             if numbers[cell] == 0 {
                 numbers[cell] = labels.len() as u32;

@@ -127,6 +127,19 @@ impl Weights {
         total
     }
 
+    /// The row of all the weights alone, for any number of levels.
+    pub fn within(
+        &self,
+        levels: &[f64],
+        cost: impl Fn(Cell) -> f64 + Sync,
+        threads: usize,
+    ) -> Counts {
+        let zonal = Zonal { weights: &self.counts.values, levels, zones: 0, sources: 0, threads };
+        let (under, reached) = (|cell| self.transfer.cell(cell), |cell| Some((cost(cell), 0)));
+        let sums = zonal.sums(under, reached, |_| 0, Monitor::default());
+        Counts::new(sums.expect("one row is not too many, and nothing cancels it").all())
+    }
+
     fn sums(
         &self,
         levels: &[f64],
@@ -206,7 +219,7 @@ impl WeightsTable {
     }
 
     /// Adds what the sources serve.
-    pub(super) fn with_loads(mut self, Loads { capacities, service, by_zone }: &Loads) -> Self {
+    pub(super) fn with_loads(mut self, Loads { capacities, service, by_zone, .. }: &Loads) -> Self {
         self.all.served = Some(service.loads.iter().map(|load| load.served).sum());
         self.no_zone.iter_mut().for_each(|counts| counts.served = Some(by_zone[0]));
         for (zone, &served) in self.zones.iter_mut().zip(&by_zone[1..]) {

@@ -56,7 +56,7 @@ pub struct CultureOptions {
 }
 
 /// What is asked of a grown culture.
-#[derive(Args, Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Args, Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = OUTPUT)]
 pub struct CultureQuery {
@@ -78,6 +78,10 @@ pub struct CultureQuery {
     /// Hours between the rows of --counts [default: 1, or a power of ten for long runs]
     #[arg(long, value_name = "HOURS", value_parser = parse_step, requires = "counts")]
     pub every: Option<NonZeroU64>,
+
+    /// The title of a picture, an animation or a page
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
 }
 
 fn default_budget() -> u64 {

@@ -3,7 +3,7 @@
 use gridspread::culture::{Birth, CultureError, CultureTimeline};
 use gridspread::{Cell, Grid, Monitor, Position, Timeline, Window};
 use gridspread_geo::Map;
-use gridspread_render::{Backdrop, Look, Scene};
+use gridspread_render::{Backdrop, Fact, Look, Scene, each_moment};
 
 use super::counts;
 use super::explain::explain;
@@ -200,16 +200,18 @@ impl CultureRun {
         let hour = self.hour(query)?;
         let alive = self.timeline.census(hour).map_err(query_error)?.alive();
         Ok(Scene {
-            title: format!("{}: {alive} alive at hour {hour}", self.title),
-            caption: Some(Box::new(|counts| {
-                let alive = counts[1] + counts[2];
-                vec![
-                    (alive, "alive"),
-                    (counts[1], "dormant"),
-                    (counts[2], "active"),
-                    (counts[3], "dead"),
-                ]
-            })),
+            title: query.title.clone().unwrap_or_else(|| self.title.clone()),
+            headline: each_moment(|moment| {
+                let [dormant, active, dead] = [1, 2, 3].map(|phase| moment.counts[phase]);
+                let counts = [dormant + active, dormant, active, dead];
+                let names = ["alive", "dormant", "active", "dead"];
+                names
+                    .into_iter()
+                    .zip(counts)
+                    .map(|(name, count)| Fact::count(name, count))
+                    .collect()
+            }),
+            answer: format!("{} alive at hour {hour}", Fact::count("", alive).text),
             shaded_causes: self.timeline.colonies().iter().map(|colony| colony.vitality).collect(),
             quantity: "Birth".into(),
             unit: "hours".into(),
@@ -220,8 +222,7 @@ impl CultureRun {
             writes_cause: true,
             parent: Some(Box::new(|position| self.timeline.parent(position))),
             window: query.window.or(self.window),
-            threads: self.setting.threads,
-            ..views::on_map(self.setting.map.georef.as_ref())
+            ..views::base(&self.setting, "Culture", &None)
         })
     }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 
 use gridspread::fire::{Fire, FireTimeline};
 use gridspread::{Cell, Grid, Monitor, Neighbours, Position, Timeline, Values};
-use gridspread_render::Scene;
+use gridspread_render::{Fact, Scene, each_moment};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -210,15 +210,21 @@ impl SpreadRun for FireRun {
     }
 
     fn scene(&self, query: &SpreadQuery, _: Monitor) -> Result<Scene<'_>> {
+        let is_barrier = |cell| self.timeline.model().is_barrier(cell);
+        let end = rounded(self.timeline.end());
         Ok(Scene {
-            title: format!("Fire on {}", self.setting.map.short_name()),
-            caption: Some(Box::new(|counts| {
-                vec![(counts[0], "unburnt"), (counts[1], "burning"), (counts[2], "burned")]
-            })),
+            headline: each_moment(|moment| {
+                let phases = [(2, "burned"), (1, "burning"), (0, "unburnt")];
+                phases.map(|(phase, name)| Fact::count(name, moment.counts[phase])).into()
+            }),
+            answer: match self.setting.until {
+                Some(_) => String::new(),
+                None => format!("The last cell burns out at minute {end}"),
+            },
             value_name: "burn time".into(),
             cause_name: "ignition".into(),
-            marker_names: ["ignition", "target"],
-            ..spread::scene(self, |cell| self.timeline.model().is_barrier(cell), query)
+            places: vec![spread::ignitions(&self.setting)],
+            ..spread::scene(self, "Fire", is_barrier, query)?
         })
     }
 }

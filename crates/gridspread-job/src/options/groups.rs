@@ -134,6 +134,10 @@ pub struct SpreadQuery {
     #[arg(long, value_name = "TYPE", value_parser = Dtype::parse, default_value = "float64")]
     #[serde(deserialize_with = "word")]
     pub dtype: Dtype,
+
+    /// The title of a picture, an animation or a page
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
 }
 
 impl SpreadQuery {

@@ -15,7 +15,7 @@ pub(crate) struct Placing {
     pub by_centre: bool,
     /// The field that gives each source its [`amount`](super::Place::amount).
     pub amount_field: Option<String>,
-    /// Whether each place keeps its exact [`shape`](super::Place::shape).
+    /// Whether a point keeps its exact [`shape`](super::Place::shape), as a line or a polygon does.
     pub keeps_shapes: bool,
 }
 

@@ -48,7 +48,10 @@ impl<'a> Snapper<'a> {
             given.shape = moved.map(|cell| Shape::point(centre(cell))).unwrap_or_default();
             cells = moved.map(Cells::from);
         }
-        let shape = Some(given.shape).filter(|shape| placing.keeps_shapes && !shape.is_empty());
+        let Shape { points, lines, polygons } = &given.shape;
+        let has_outline = !(lines.is_empty() && polygons.is_empty());
+        let shape =
+            (has_outline || placing.keeps_shapes && !points.is_empty()).then_some(given.shape);
         let extras = Extras { shape, amount: given.amount };
         let extras = (extras != Extras::default()).then(|| Box::new(extras));
         let place = |cells| Place { label: given.label, start: given.start, cells, extras };

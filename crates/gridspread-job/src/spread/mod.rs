@@ -2,9 +2,11 @@
 
 mod catchments;
 mod queries;
+mod scene;
 mod summary;
 
 pub(crate) use catchments::catchments;
 pub use queries::SpreadRun;
-pub(crate) use queries::{outputs, scene, step_count};
+pub(crate) use queries::{outputs, step_count};
+pub(crate) use scene::{ignitions, scene};
 pub use summary::{SourceList, SourceSummary, SpreadSummary};

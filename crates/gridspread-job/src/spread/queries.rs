@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use gridspread::analysis::reach;
-use gridspread::{ArrivalField, Cell, Monitor, Timeline, Values, Window};
+use gridspread::{ArrivalField, Monitor, Timeline, Values, Window};
 use gridspread_geo::{Shape, contours, position};
 use gridspread_io::Notation;
-use gridspread_render::{Backdrop, Scene};
+use gridspread_render::Scene;
 use serde_json::json;
 
 use super::catchments::catchments;
@@ -15,7 +15,7 @@ use crate::levels::levels_or_round;
 use crate::options::{OutputFiles, SpreadQuery, check_time};
 use crate::product::{Cells, Form, Output, Product, Raster};
 use crate::run::{Run, State, Stepped};
-use crate::views::{self, View};
+use crate::views::View;
 
 /// The most states that are printed as steps.
 const MAX_STEPS: f64 = 100_000.0;
@@ -44,7 +44,7 @@ pub trait SpreadRun: Run<Query = SpreadQuery> {
     fn scene(&self, query: &SpreadQuery, monitor: Monitor) -> Result<Scene<'_>>;
 
     /// The unit of the arrival times, unless only the user knows it.
-    fn unit(&self) -> Option<&'static str> {
+    fn unit(&self) -> Option<&str> {
         Some("minutes")
     }
 
@@ -113,7 +113,7 @@ pub trait SpreadRun: Run<Query = SpreadQuery> {
 
 impl<R: SpreadRun> Stepped for R {
     fn clock(&self) -> &'static str {
-        if self.unit().is_some() { "Minute" } else { "Cost" }
+        if self.unit() == Some("minutes") { "Minute" } else { "Cost" }
     }
 
     /// Cells that are not reached stand as they were typed.
@@ -153,29 +153,6 @@ pub(crate) fn step_count(last: f64, advice: &str) -> Result<u64> {
         )));
     }
     Ok(last as u64 + 1)
-}
-
-/// The part of a scene that does not depend on the model.
-pub(crate) fn scene<'r>(
-    run: &'r impl SpreadRun,
-    is_barrier: impl Fn(Cell) -> bool + Sync + 'r,
-    query: &SpreadQuery,
-) -> Scene<'r> {
-    let (setting, values) = (run.setting(), run.values());
-    let backdrop = move |at| match Window::of_shape(values.shape()).locate(at) {
-        Some(cell) if !is_barrier(cell) => Backdrop::Value(values.get(cell)),
-        _ => Backdrop::Barrier,
-    };
-    Scene {
-        unit: run.unit().unwrap_or_default().into(),
-        backdrop: Box::new(backdrop),
-        cause_names: setting.sources.names(),
-        sources: views::markers(&setting.sources),
-        levels: query.levels.clone(),
-        parent: views::parents(run.timeline()),
-        threads: setting.threads,
-        ..views::on_map(setting.map.georef.as_ref())
-    }
 }
 
 /// Whether an array can be printed as the puzzle prints it, a character a cell.

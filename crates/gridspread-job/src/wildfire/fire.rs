@@ -11,6 +11,7 @@ use super::landscape::{Land, area};
 use super::maps::{FLAME_LENGTH, INTENSITY};
 use super::observed::{Observed, Score};
 use super::options::WildfireOptions;
+use super::scene::scene;
 use super::summary::{AreaAt, WildfireSummary};
 use crate::error::{Error, Result};
 use crate::levels::{MAX_LEVELS, check_levels};
@@ -20,7 +21,6 @@ use crate::product::{Field, Form, Product};
 use crate::run::{Run, Summary};
 use crate::setting::Setting;
 use crate::spread::{SourceSummary, SpreadRun};
-use crate::views;
 
 /// The most hourly perimeters that a view draws: a longer fire shows every second or third.
 const MAX_DRAWN_HOURS: usize = 12;
@@ -227,21 +227,11 @@ impl SpreadRun for WildfireRun {
     }
 
     fn scene(&self, query: &SpreadQuery, _: Monitor) -> Result<Scene<'_>> {
-        let (setting, mut levels) = (self.setting(), self.levels(&query.levels)?);
+        let mut levels = self.levels(&query.levels)?;
         if query.levels.is_empty() {
             let step = levels.len().div_ceil(MAX_DRAWN_HOURS);
             levels = levels.into_iter().skip(step - 1).step_by(step).collect();
         }
-        Ok(Scene {
-            title: format!("Wildfire on {}", setting.map.short_name()),
-            unit: "minutes".into(),
-            cause_name: "ignition".into(),
-            cause_names: setting.sources.names(),
-            marker_names: ["ignition", "target"],
-            sources: views::markers(&setting.sources),
-            levels,
-            parent: views::parents(&self.timeline),
-            ..self.land.scene()
-        })
+        Ok(scene(&self.land, &self.timeline, levels, query))
     }
 }

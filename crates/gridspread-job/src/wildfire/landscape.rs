@@ -13,6 +13,7 @@ use super::options::{North, WildfireOptions};
 use super::{doubts, explain, treatments};
 use crate::error::{Error, Result};
 use crate::input::Input;
+use crate::options::SpreadQuery;
 use crate::product::Outputs;
 use crate::setting::Setting;
 use crate::{heights, views};
@@ -117,21 +118,22 @@ impl Land {
     }
 
     /// The ground as every view shows it.
-    pub(super) fn scene(&self) -> Scene<'_> {
+    pub(super) fn scene(&self, subject: &str, query: &SpreadQuery) -> Scene<'_> {
         let backdrop = |position| {
             let cell = Window::of_shape(self.setting.map.shape).locate(position);
-            let fuel = cell
-                .and_then(|cell| self.landscape.fuel(cell))
-                .filter(|fuel| FuelModel::burns(fuel));
-            fuel.map_or(Backdrop::Barrier, |fuel| Backdrop::Value(fuel.number.into()))
+            match cell.and_then(|cell| self.landscape.fuel(cell)) {
+                Some(fuel) if FuelModel::burns(fuel) => Backdrop::Value(fuel.number.into()),
+                Some(_) => Backdrop::Barrier,
+                None => Backdrop::NoData,
+            }
         };
         Scene {
             backdrop: Box::new(backdrop),
             value_name: "fuel model".into(),
             barrier_name: "unburnable",
             elevation: self.elevation.as_ref().map(Values::view),
-            threads: self.setting.threads,
-            ..views::on_map(self.setting.map.georef.as_ref())
+            until: None,
+            ..views::base(&self.setting, subject, &query.title)
         }
     }
 }

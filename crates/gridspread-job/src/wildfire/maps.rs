@@ -33,11 +33,10 @@ impl Land {
         let shown =
             raster.to_grid(|value| if value as f32 > 0.0 { value as f32 } else { f32::NAN });
         let scene = Scene {
-            title: format!("{quantity} on {}", self.setting.map.short_name()),
             quantity: quantity.into(),
             unit: unit.into(),
             looks: &[Look::Arrival],
-            ..self.scene()
+            ..self.scene(quantity, query)
         };
         let timeline = RasterTimeline::new(shown.into(), &["no fire", "fire"]);
         Ok(Product::View(View::new::<RasterTimeline>(timeline, scene, None)))

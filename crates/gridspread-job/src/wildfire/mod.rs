@@ -13,6 +13,7 @@ mod maps;
 mod observed;
 mod options;
 mod probability;
+mod scene;
 mod summary;
 mod treatments;
 mod weather;

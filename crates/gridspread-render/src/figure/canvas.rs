@@ -47,6 +47,11 @@ impl Type {
         Self { size, colour }
     }
 
+    /// The distance from one line to the next.
+    pub fn leading(&self) -> usize {
+        (self.size * 1.4) as usize
+    }
+
     pub fn width(&self, text: &str) -> f32 {
         let font = FONT.as_scaled(PxScale::from(self.size));
         text.chars().map(|letter| font.h_advance(font.glyph_id(letter))).sum()
@@ -65,6 +70,43 @@ impl Type {
             text.push('…');
         }
         text
+    }
+
+    /// `text` in at most so many lines that fit `room`. What is left over is cut short.
+    fn wrapped(&self, text: &str, room: f32, most: usize) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for word in text.split_whitespace().take(100 * most) {
+            let is_last = lines.len() == most;
+            match lines.last_mut() {
+                Some(line) if is_last || self.width(&format!("{line} {word}")) <= room => {
+                    line.extend([" ", word]);
+                }
+                _ => lines.push(word.into()),
+            }
+        }
+        lines.iter().map(|line| self.shortened(line, room)).collect()
+    }
+}
+
+/// Lines of text, one under another.
+#[derive(Default)]
+pub(crate) struct Paragraphs(Vec<(String, Type)>);
+
+impl Paragraphs {
+    pub fn add(&mut self, text: &str, style: Type, room: usize, most_lines: usize) {
+        let lines = style.wrapped(text, room as f32, most_lines);
+        self.0.extend(lines.into_iter().map(|line| (line, style)));
+    }
+
+    pub fn height(&self) -> usize {
+        self.0.iter().map(|(_, style)| style.leading()).sum()
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, left: usize, mut top: usize) {
+        for (line, style) in &self.0 {
+            canvas.text(line, (left as f32, (top + style.leading() / 2) as f32), *style);
+            top += style.leading();
+        }
     }
 }
 
@@ -173,19 +215,9 @@ impl Canvas {
     }
 
     /// Writes `text` from `x` rightward, with the middle of its digits at `y`.
-    pub fn text(&mut self, text: &str, (mut x, y): Point, style: Type) {
-        let font = FONT.as_scaled(PxScale::from(style.size));
-        let baseline = (y + style.size * 0.31).round();
-        for letter in text.chars() {
-            let mut glyph = font.scaled_glyph(letter);
-            glyph.position = ab_glyph::point(x, baseline);
-            x += font.h_advance(glyph.id);
-            let Some(outline) = font.outline_glyph(glyph) else { continue };
-            let corner = outline.px_bounds().min;
-            outline.draw(|x, y, share| {
-                let at = (corner.x as isize + x as isize, corner.y as isize + y as isize);
-                self.blend(at, style.colour, share.min(1.0));
-            });
+    pub fn text(&mut self, text: &str, at: Point, style: Type) {
+        for (pixel, share) in inked(text, at, style.size) {
+            self.blend(pixel, style.colour, share);
         }
     }
 
@@ -195,12 +227,15 @@ impl Canvas {
 
     /// Centred text with a white edge, which reads on any colour.
     pub fn edged_text(&mut self, text: &str, (x, y): Point, style: Type) {
-        for down in [-1.0, 0.0, 1.0] {
-            for across in [-1.4, -0.7, 0.0, 0.7, 1.4] {
-                self.centred_text(text, (x + across, y + down), Type::new(style.size, PAPER));
+        let pixels = inked(text, (x - style.width(text) / 2.0, y), style.size);
+        for &((x, y), share) in &pixels {
+            for (across, down) in (-2_isize..=2).flat_map(|x| (-2..=2).map(move |y| (x, y))) {
+                let strength = [1.0, 1.0, 1.0, 0.0, 0.6, 0.3, 0.0, 0.0, 0.0];
+                let distance = (across * across + down * down) as usize;
+                self.blend((x + across, y + down), PAPER, share * strength[distance]);
             }
         }
-        self.centred_text(text, (x, y), style);
+        pixels.into_iter().for_each(|(pixel, share)| self.blend(pixel, style.colour, share));
     }
 
     fn blend(&mut self, (x, y): (isize, isize), colour: Rgb, share: f32) {
@@ -212,6 +247,24 @@ impl Canvas {
     }
 }
 
+/// Each pixel that text from (x, y) covers, with the share of it that is covered.
+fn inked(text: &str, (mut x, y): Point, size: f32) -> Vec<((isize, isize), f32)> {
+    let font = FONT.as_scaled(PxScale::from(size));
+    let (baseline, mut pixels) = ((y + size * 0.31).round(), Vec::new());
+    for letter in text.chars() {
+        let mut glyph = font.scaled_glyph(letter);
+        glyph.position = ab_glyph::point(x, baseline);
+        x += font.h_advance(glyph.id);
+        let Some(outline) = font.outline_glyph(glyph) else { continue };
+        let corner = outline.px_bounds().min;
+        outline.draw(|x, y, share| {
+            let at = (corner.x as isize + x as isize, corner.y as isize + y as isize);
+            pixels.extend((share > 0.004).then_some((at, share.min(1.0))));
+        });
+    }
+    pixels
+}
+
 fn paint([red, green, blue]: Rgb) -> Paint<'static> {
     let mut paint = Paint::default();
     paint.set_color_rgba8(red, green, blue, 255);
@@ -220,10 +273,11 @@ fn paint([red, green, blue]: Rgb) -> Paint<'static> {
 
 fn outline(symbol: Symbol, (x, y): Point, radius: f32) -> Option<Path> {
     let (near, far) = (radius * 0.95, radius * 1.2);
-    let corners = match symbol {
+    let corners: &[Point] = match symbol {
         Symbol::Disc => return PathBuilder::from_circle(x, y, radius),
-        Symbol::Square => [(-near, -near), (near, -near), (near, near), (-near, near)],
-        Symbol::Diamond => [(0.0, -far), (far, 0.0), (0.0, far), (-far, 0.0)],
+        Symbol::Square => &[(-near, -near), (near, -near), (near, near), (-near, near)],
+        Symbol::Diamond => &[(0.0, -far), (far, 0.0), (0.0, far), (-far, 0.0)],
+        Symbol::Triangle => &[(0.0, -far), (far, far * 0.7), (-far, far * 0.7)],
     };
     let mut path = PathBuilder::new();
     path.move_to(x + corners[0].0, y + corners[0].1);

@@ -1,30 +1,37 @@
-//! What stands under the map: a colour bar, a key and notes.
+//! What stands under the map: a colour bar, a key, notes and warnings.
 
-use super::canvas::{Area, Canvas, Point, Type};
-use super::map::draw_marker;
-use crate::colours::{self, FAINT_INK, INK, PAPER, RAMP, ROUTE, RULE};
+use super::canvas::{Area, Canvas, Paragraphs, Point, Type};
+use super::overlay::{draw_marker, draw_walker};
+use crate::colours::{self, FAINT_INK, INK, PAPER, RAMP, ROUTE, RULE, Rgb, WARNING};
 use crate::key::{Bar, Entry, Sign};
-use crate::words;
+use crate::{Symbol, words};
 
 const LABEL: Type = Type::new(17.0, INK);
 const SMALL: Type = Type::new(15.0, FAINT_INK);
+const CAUTION: Type = Type::new(15.0, WARNING);
 const BAR_HEIGHT: usize = 70;
 const LINE: usize = 26;
-const NOTE_LINE: usize = 21;
 const SIGN: usize = 16;
 
 pub(super) struct Legend {
     bar: Option<Bar>,
     /// Each entry with its x and its line.
     entries: Vec<(Entry, f32, usize)>,
-    notes: Vec<String>,
+    notes: Paragraphs,
     width: usize,
 }
 
 impl Legend {
-    pub fn new(bar: Option<Bar>, entries: Vec<Entry>, notes: &[String], width: usize) -> Self {
+    pub fn new(
+        bar: Option<Bar>,
+        entries: Vec<Entry>,
+        notes: &[String],
+        warnings: &[String],
+        width: usize,
+    ) -> Self {
         let (mut x, mut line) = (0.0, 0);
-        let flow = entries.into_iter().map(|entry| {
+        let flow = entries.into_iter().map(|mut entry| {
+            entry.name = LABEL.shortened(&entry.name, (width - SIGN - 7) as f32);
             let needed = SIGN as f32 + 7.0 + LABEL.width(&entry.name);
             if x > 0.0 && x + needed > width as f32 {
                 (x, line) = (0.0, line + 1);
@@ -32,11 +39,14 @@ impl Legend {
             x += needed + 20.0;
             (entry, x - needed - 20.0, line)
         });
-        Self { bar, entries: flow.collect(), notes: wrapped(notes, width as f32), width }
+        let mut text = Paragraphs::default();
+        joined(notes, width as f32).iter().for_each(|line| text.add(line, SMALL, width, 2));
+        warnings.iter().for_each(|warning| text.add(warning, CAUTION, width, 3));
+        Self { bar, entries: flow.collect(), notes: text, width }
     }
 
     pub fn height(&self) -> usize {
-        self.key_top() + self.key_lines() * LINE + self.notes.len() * NOTE_LINE
+        self.key_top() + self.key_lines() * LINE + self.notes.height()
     }
 
     fn key_top(&self) -> usize {
@@ -49,9 +59,14 @@ impl Legend {
 
     pub fn draw(&self, canvas: &mut Canvas, left: usize, top: usize) {
         if let Some(bar) = &self.bar {
-            let caption = LABEL.fitted(&bar.caption, self.width as f32);
-            canvas.text(&bar.caption, (left as f32, top as f32 + 8.0), caption);
-            draw_bar(canvas, bar, Area::new(left, top + 24, self.width.min(560), 14));
+            let caption = LABEL.shortened(&bar.caption, self.width as f32);
+            canvas.text(&caption, (left as f32, top as f32 + 8.0), LABEL);
+            // The last tick's number is centred on the bar's end.
+            let area = |width: usize| Area::new(left, top + 24, width.min(self.width - 16), 14);
+            match bar.bands.len() {
+                0 => draw_bar(canvas, bar, area(560)),
+                bands => draw_bands(canvas, &bar.bands, area(110 * bands)),
+            }
         }
         let top = top + self.key_top();
         for (entry, x, line) in &self.entries {
@@ -59,15 +74,12 @@ impl Legend {
             draw_sign(canvas, entry.sign, area);
             canvas.text(&entry.name, ((area.x + SIGN + 7) as f32, area.centre().1), LABEL);
         }
-        let top = top + self.key_lines() * LINE;
-        for (line, note) in self.notes.iter().enumerate() {
-            let at = (left as f32, (top + line * NOTE_LINE + 10) as f32);
-            canvas.text(note, at, SMALL.fitted(note, self.width as f32));
-        }
+        self.notes.draw(canvas, left, top + self.key_lines() * LINE);
     }
 }
 
-fn wrapped(notes: &[String], room: f32) -> Vec<String> {
+/// As many notes to a line as fit.
+fn joined(notes: &[String], room: f32) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for note in notes {
         match lines.last_mut() {
@@ -90,9 +102,26 @@ fn draw_sign(canvas: &mut Canvas, sign: Sign, area: Area) {
         Sign::Piece(piece) => {
             canvas.symbol(piece.symbol, (x, y), 7.5, colours::of_piece(piece.symbol))
         }
-        Sign::Marker(symbol) => draw_marker(canvas, symbol, (x, y), 5.0),
+        Sign::Marker(symbol, colour) => draw_marker(canvas, symbol, colour, (x, y), 5.0),
+        Sign::Walker => draw_walker(canvas, (x, y), 9.0),
+        Sign::Line(colour) => canvas.ring(Symbol::Square, (x, y), 7.0, 1.8, colour),
         Sign::Route => canvas.line([(x - 7.0, y), (x + 7.0, y)], 2.5, ROUTE),
         Sign::Isochrone => canvas.fill(Area::new(area.x, y as usize, area.width, 1), INK),
+    }
+}
+
+/// Blocks of one width, with as many of their names as there is room for.
+fn draw_bands(canvas: &mut Canvas, bands: &[(String, Rgb)], area: Area) {
+    let mut free = area.x as f32 - 12.0;
+    for (index, (name, colour)) in bands.iter().enumerate() {
+        let [left, right] = [index, index + 1].map(|edge| area.width * edge / bands.len());
+        let block = Area { x: area.x + left, width: right - left, ..area };
+        canvas.fill(block, *colour);
+        let (x, half) = (block.centre().0, SMALL.width(name) / 2.0);
+        if x - half >= free && x + half <= canvas.width() as f32 {
+            canvas.centred_text(name, (x, (area.y + area.height) as f32 + 13.0), SMALL);
+            free = x + half + 8.0;
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::coordinates::coordinates;
-use super::overlay::Overlay;
+use super::overlay;
 use crate::clock::{Clock, Stops};
 use crate::colours::{self, RAMP, Rgb, TONES};
 use crate::key::{Entry, Sign};
@@ -38,7 +38,7 @@ pub(super) fn facts<C: Clock>(
             "glows": look == Some(Look::Spent),
         })
     };
-    let (bar, overlay) = (grid.bar(), Overlay::new(lattice, scene));
+    let bar = grid.bar();
     json!({
         "title": scene.title,
         "about": plan.notes(lattice),
@@ -70,11 +70,8 @@ pub(super) fn facts<C: Clock>(
         "arrivalKey": key(&grid.unreached_key()),
         "featureKey": key(&grid.feature_key()),
         "pieces": grid.pieces().into_iter().map(|piece| sign(Sign::Piece(piece), piece.name)).collect::<Vec<_>>(),
-        "groups": [
-            overlay.group(scene.marker_names[0], "disc", &overlay.sources),
-            overlay.group(scene.marker_names[1], "diamond", &overlay.targets),
-        ],
-        "routes": overlay.routes(),
+        "groups": [],
+        "routes": overlay::routes(lattice, scene),
         "levels": scene.levels,
         "coordinates": coordinates(window, scene),
     })
@@ -93,13 +90,16 @@ fn sign(sign: Sign, name: &str) -> Value {
         Symbol::Disc => "disc",
         Symbol::Square => "square",
         Symbol::Diamond => "diamond",
+        Symbol::Triangle => "triangle",
     };
     let (symbol, colour, letter): (_, Rgb, _) = match sign {
         Sign::Colour(colour) => ("square", colour, None),
         Sign::Piece(piece) => {
             (outline(piece.symbol), colours::of_piece(piece.symbol), Some(piece.letter))
         }
-        Sign::Marker(symbol) => (outline(symbol), colours::PAPER, None),
+        Sign::Marker(symbol, colour) => (outline(symbol), colour, None),
+        Sign::Line(colour) => ("line", colour, None),
+        Sign::Walker => ("disc", colours::WALKER, None),
         Sign::Route => ("line", colours::ROUTE, None),
         Sign::Isochrone => ("line", colours::FAINT_INK, None),
     };

@@ -36,7 +36,7 @@ pub fn play<C: Clock>(
     let plan = ViewPlan::new(timeline, scene, at);
     let mut stops = plan.stops(MOST_STEPS);
     let paused_at = at.map(|time| stops.include(time));
-    let counts = phase_counts(&plan, &stops, monitor)?;
+    let headlines = plan.headlines(&stops.times, &phase_counts(&plan, &stops, monitor)?);
     let mut player = Player::new(stops.times.len(), paused_at);
     let colours = Colours::from_environment();
 
@@ -46,7 +46,7 @@ pub fn play<C: Clock>(
     while !session.is_over() {
         monitor.report(1.0)?;
         if shown != Some(player) {
-            let frame = screen.frame(stops.times[player.stop], &counts[player.stop], &player);
+            let frame = screen.frame(stops.times[player.stop], &headlines[player.stop], &player);
             let mut out = io::stdout().lock();
             out.write_all(frame.as_bytes())?;
             out.flush()?;

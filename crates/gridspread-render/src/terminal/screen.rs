@@ -9,14 +9,16 @@ use super::player::{HELP, Player};
 use crate::clock::Clock;
 use crate::colours::{self, RAMP, ROUTE, Rgb};
 use crate::key::Sign;
+use crate::lattice::Lattice;
 use crate::sampled_grid::{BARRIER, SampledGrid};
 use crate::view_plan::ViewPlan;
-use crate::{Look, words};
+use crate::{Fact, Look, Symbol, thinning, words};
 
-/// The lines that are not map: title, clock, key and help.
+/// The lines that are neither map nor remarks: title, clock, key and help.
 const OTHER_LINES: usize = 4;
-const SOURCE: char = '@';
-const TARGET: char = '+';
+/// The most lines of notes and warnings.
+const MOST_REMARKS: usize = 3;
+const WALKER: char = 'W';
 const ON_ROUTE: char = '~';
 
 /// What the terminal can show.
@@ -96,8 +98,9 @@ pub(super) struct Screen<'a, C: Clock> {
     colours: Colours,
     /// The lines of a cell that is twice as many letters wide, or `None` for two cells a letter.
     tile: Option<usize>,
-    /// The signs of places and routes, by block.
-    marks: HashMap<usize, char>,
+    /// The signs of places and routes, by block, each with the time from which it shows.
+    marks: HashMap<usize, (char, f64)>,
+    remarks: Vec<String>,
 }
 
 impl<'a, C: Clock> Screen<'a, C> {
@@ -105,7 +108,9 @@ impl<'a, C: Clock> Screen<'a, C> {
         // Some terminals report no size at all.
         let size: (usize, usize) =
             if width == 0 || height == 0 { (80, 24) } else { (width.into(), height.into()) };
-        let (width, lines) = (size.0, size.1.saturating_sub(OTHER_LINES).max(1));
+        let mut remarks = [plan.scene.notes.clone(), plan.warnings()].concat();
+        remarks.truncate(MOST_REMARKS.min(size.1 / 8));
+        let (width, lines) = (size.0, size.1.saturating_sub(OTHER_LINES + remarks.len()).max(1));
         let fit = (lines as u64 / plan.window.rows).min(width as u64 / 2 / plan.window.cols);
         let (tile, room) = match colours {
             Colours::None => (Some(1), (lines, width / 2)),
@@ -113,21 +118,18 @@ impl<'a, C: Clock> Screen<'a, C> {
             _ => (None, (lines * 2, width)),
         };
         let grid = SampledGrid::new(plan, room);
-        let scene = plan.scene;
-        let marks = (scene.routes.iter().flatten().map(|&cell| (cell, ON_ROUTE)))
-            .chain(scene.targets.iter().map(|marker| (marker.position, TARGET)))
-            .chain(scene.sources.iter().map(|marker| (marker.position, SOURCE)))
-            .filter_map(|(cell, mark)| Some((grid.lattice.index_of(cell)?, mark)));
-        Self { marks: marks.collect(), grid, size, colours, tile }
+        Self { marks: marks(&grid), remarks, grid, size, colours, tile }
     }
 
-    pub fn frame(&self, time: C, counts: &[u128], player: &Player) -> String {
+    pub fn frame(&self, time: C, headline: &[Fact], player: &Player) -> String {
         let (plan, lattice) = (self.grid.plan, self.grid.lattice);
-        let notes = plan.notes(&lattice).join(", ");
+        let (notes, headline) = (plan.notes(&lattice).join(", "), Fact::sentence(headline));
+        let deed = plan.scene.walker.as_ref().map(|it| format!("; {}", it.deed(time.to_f64())));
+        let deed = deed.unwrap_or_default();
         let paused = if player.is_playing { "" } else { "  [paused]" };
         let mut lines = vec![
             self.plain(&format!("{} ({notes})", plan.scene.title)),
-            self.plain(&format!("{}: {}{paused}", plan.clock(time), plan.counts_text(counts))),
+            self.plain(&format!("{}: {headline}{deed}{paused}", plan.clock(time))),
         ];
         match self.tile {
             Some(tall) => {
@@ -135,7 +137,9 @@ impl<'a, C: Clock> Screen<'a, C> {
             }
             None => lines.extend((0..lattice.rows).step_by(2).map(|row| self.halves(row, time))),
         }
-        lines.extend([self.key(), self.plain(HELP)]);
+        lines.push(self.key());
+        lines.extend(self.remarks.iter().map(|remark| self.plain(remark)));
+        lines.push(self.plain(HELP));
 
         let mut frame = String::new();
         for (index, mut line) in lines.into_iter().take(self.size.1).enumerate() {
@@ -157,8 +161,13 @@ impl<'a, C: Clock> Screen<'a, C> {
         line
     }
 
-    fn mark(&self, block: (usize, usize)) -> Option<char> {
-        self.marks.get(&self.grid.spot(block).index).copied()
+    fn mark(&self, block: (usize, usize), time: C) -> Option<char> {
+        let (index, time) = (self.grid.spot(block).index, time.to_f64());
+        let walker = self.grid.plan.scene.walker.as_ref();
+        if walker.is_some_and(|it| self.grid.lattice.index_of(it.at(time)) == Some(index)) {
+            return Some(WALKER);
+        }
+        self.marks.get(&index).filter(|&&(_, since)| since <= time).map(|&(mark, _)| mark)
     }
 
     fn tiles(&self, index: usize, tall: usize, time: C) -> Line {
@@ -167,7 +176,7 @@ impl<'a, C: Clock> Screen<'a, C> {
             let mut text = String::new();
             if index % tall == (tall - 1) / 2 {
                 text = self.letters(block, time);
-                text.extend(self.mark(block).filter(|_| text.width() < wide));
+                text.extend(self.mark(block, time).filter(|_| text.width() < wide));
             }
             let colour = self.grid.colour(block, Some(time));
             let text = if text.width() > wide { "" } else { &text };
@@ -202,12 +211,12 @@ impl<'a, C: Clock> Screen<'a, C> {
         let below = (row + 1).min(self.grid.lattice.rows - 1);
         for col in 0..self.grid.lattice.cols {
             let blocks = [(row, col), (below, col)];
-            let [upper, lower] = blocks.map(|block| match self.mark(block) {
+            let [upper, lower] = blocks.map(|block| match self.mark(block, time) {
                 Some(ON_ROUTE) => ROUTE,
                 _ => self.grid.dot(block, Some(time)),
             });
-            match blocks.iter().filter_map(|&block| self.mark(block)).find(|&mark| mark != ON_ROUTE)
-            {
+            let marks = blocks.iter().filter_map(|&block| self.mark(block, time));
+            match marks.filter(|&mark| mark != ON_ROUTE).max_by_key(|&mark| mark == WALKER) {
                 Some(mark) => line.push(&mark.to_string(), Some((colours::ink_on(lower), lower))),
                 None => line.push("▀", Some((upper, lower))),
             }
@@ -223,31 +232,81 @@ impl<'a, C: Clock> Screen<'a, C> {
                 line.push(&format!("{} {name}  ", letter_of(look)), None);
             }
         } else {
-            if plan.scene.looks.contains(&Look::Arrival) {
-                line.push("0 ", None);
-                RAMP.iter().step_by(23).for_each(|&colour| line.push(" ", Some((colour, colour))));
-                line.push(&format!(" {}  ", words::brief(plan.ramp.span)), None);
+            if plan.scene.looks.contains(&Look::Arrival) && self.grid.uses_bar() {
+                self.push_bar(&mut line);
             }
-            entries = self.grid.phase_key();
+            entries = [self.grid.class_key(true), self.grid.phase_key()].concat();
         }
         for entry in entries.iter().chain(&self.grid.feature_key()) {
             let in_letters = self.colours == Colours::None;
             let (sign, colour) = match entry.sign {
-                Sign::Colour(_) if in_letters => ('#', None),
+                Sign::Colour(colours::BARRIER) if in_letters => ('#', None),
+                Sign::Colour(_) if in_letters => continue,
                 Sign::Colour(colour) => ('█', Some(colour)),
                 Sign::Piece(piece) if self.tile.is_some() => (piece.letter, None),
                 Sign::Piece(piece) => ('█', Some(colours::of_piece(piece.symbol))),
-                Sign::Marker(symbol) => {
-                    (if symbol == crate::key::SOURCE { SOURCE } else { TARGET }, None)
-                }
+                Sign::Marker(symbol, _) => (sign_of(symbol), None),
+                Sign::Walker => (WALKER, None),
                 Sign::Route if self.tile.is_some() => (ON_ROUTE, None),
                 Sign::Route => ('█', Some(ROUTE)),
-                Sign::Isochrone => continue,
+                Sign::Isochrone | Sign::Line(_) => continue,
             };
             line.push(&sign.to_string(), colour.map(|colour| (colour, colour)));
-            line.push(&format!(" {}  ", entry.name), None);
+            line.push(&format!(" {}  ", words::printable(&entry.name)), None);
         }
         line
+    }
+
+    fn push_bar(&self, line: &mut Line) {
+        let bar = self.grid.bar();
+        for (name, colour) in &bar.bands {
+            line.push("█", Some((*colour, *colour)));
+            line.push(&format!(" {name}  "), None);
+        }
+        if bar.bands.is_empty() {
+            line.push("0 ", None);
+            RAMP.iter().step_by(23).for_each(|&colour| line.push(" ", Some((colour, colour))));
+            line.push(&format!(" {}  ", words::brief(bar.ramp.span)), None);
+        }
+    }
+}
+
+/// Of several signs in one block, that of the first kind of place is kept.
+fn marks<C: Clock>(grid: &SampledGrid<C>) -> HashMap<usize, (char, f64)> {
+    let (scene, lattice) = (grid.plan.scene, &grid.lattice);
+    let routes = thinning::lines(lattice, scene.routes.iter().flat_map(|route| &route.lines));
+    let steps = routes.iter().flat_map(|line| line.windows(2));
+    let on_routes = steps.flat_map(|ends| blocks_along(lattice, ends[0], ends[1]));
+    let mut marks: HashMap<_, _> = on_routes.map(|block| (block, (ON_ROUTE, 0.0))).collect();
+    for places in scene.places.iter().rev() {
+        let Some(sign) = places.symbol().map(sign_of) else { continue };
+        let markers = places.markers.iter().rev();
+        marks.extend(
+            markers.filter_map(|it| Some((lattice.index_of(it.position)?, (sign, it.since)))),
+        );
+    }
+    marks
+}
+
+fn blocks_along(
+    lattice: &Lattice,
+    from: (f64, f64),
+    to: (f64, f64),
+) -> impl Iterator<Item = usize> {
+    let (down, across) = (to.0 - from.0, to.1 - from.1);
+    let steps = (down.abs().max(across.abs()) / lattice.stride as f64).ceil().max(1.0);
+    (0..=steps as usize).filter_map(move |step| {
+        let along = |first: f64, length: f64| (first + length * step as f64 / steps).floor() as i64;
+        lattice.index_of((along(from.0, down), along(from.1, across)))
+    })
+}
+
+fn sign_of(symbol: Symbol) -> char {
+    match symbol {
+        Symbol::Disc => '@',
+        Symbol::Diamond => '+',
+        Symbol::Square => '%',
+        Symbol::Triangle => '^',
     }
 }
 

@@ -1,7 +1,7 @@
 use gridspread::{Grid, Timeline, Window};
 use gridspread_render::colours::{self, RAMP, RAMP_STEPS};
 use gridspread_render::{
-    Backdrop, Marker, Piece, RasterTimeline, Scene, Symbol, Viewable, picture,
+    Backdrop, Mark, Marker, Piece, Places, RasterTimeline, Route, Scene, Symbol, Viewable, picture,
 };
 
 use crate::support::{Diamond, Image, Scatter};
@@ -62,8 +62,10 @@ fn a_small_spread_is_shown_close_up_and_whole() {
     let distance = |row: usize, col: usize| (row.abs_diff(50) + col.abs_diff(200)) as f64;
     let run =
         Scatter::of(300, 300, |row, col| Some(distance(row, col)).filter(|&time| time <= 10.0));
-    let sources = vec![Marker { position: (50, 200), name: String::new() }];
-    let image = drawn(&run, &Scene { sources, ..Scene::default() }, None);
+    let source = Marker { position: (50, 200), ..Marker::default() };
+    let places =
+        vec![Places::new("source", Mark::Symbol(Symbol::Disc), colours::PAPER, vec![source])];
+    let image = drawn(&run, &Scene { places, ..Scene::default() }, None);
     let side = 21 + 2 * 14;
     assert_eq!(image.map.width % side, 0);
     for tip in [(14, 24), (34, 24), (24, 14), (24, 34)] {
@@ -115,7 +117,9 @@ fn slopes_that_face_the_north_west_are_lighter() {
 #[test]
 fn routes_and_isochrones_fall_where_they_belong() {
     let run = Scatter::of(3, 4, |_, col| Some(col as f64));
-    let scene = Scene { routes: vec![vec![(0, 0), (0, 3)]], levels: vec![1.0], ..run.scene() };
+    let lines = vec![vec![(0.5, 0.5), (0.5, 3.5)]];
+    let route = Route { lines, ends: [(0, 0), (1, 0)], cost: 3.0 };
+    let scene = Scene { routes: vec![route], levels: vec![1.0], ..run.scene() };
     let Image { pixels, map } = drawn(&run, &scene, None);
     let side = map.width / 4;
     assert_eq!(pixels[(map.y + side / 2, map.x + side + side / 2)], colours::ROUTE);

@@ -2,6 +2,7 @@
 
 mod products;
 mod run;
+mod scene;
 mod summary;
 
 pub use run::EvacuationRun;

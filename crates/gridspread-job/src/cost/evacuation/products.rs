@@ -1,9 +1,8 @@
 //! The rasters, features, tables, views and states of an evacuation.
 
 use gridspread::analysis::evacuation::{Escape, Evacuation, Outlook};
-use gridspread::{ArrivalField, Cell, Grid, Monitor, Values, Window};
-use gridspread_geo::{Shape, contours, position};
-use gridspread_render::{Backdrop, Look, Piece, RasterTimeline, Scene, Symbol};
+use gridspread::{ArrivalField, Cell, Monitor};
+use gridspread_geo::{Shape, contours};
 use serde_json::{Value, json};
 
 use super::run::{EvacuationRun, outlook_name};
@@ -17,9 +16,6 @@ use crate::product::{Cells, Form, Product, Raster};
 use crate::run::{Run, State, Stepped, Summary};
 use crate::setting::Setting;
 use crate::spread::step_count;
-use crate::views::{self, View};
-
-const TOO_LATE: Piece = Piece { name: "too late already", letter: '!', symbol: Symbol::Disc };
 
 impl Run for EvacuationRun {
     type Query = SpreadQuery;
@@ -49,7 +45,7 @@ impl Run for EvacuationRun {
                 Product::Raster(Raster::by_rows(map, Cells::Extended(query.dtype), read_row))
             }
             ("output", Form::Features) => self.areas(query)?,
-            ("output", _) => self.view(query, monitor)?,
+            ("output", _) => Product::View(self.view(query, monitor)?),
             ("paths" | "matrix", _) if self.targets.places.is_empty() => {
                 return Err(needs_targets(name));
             }
@@ -104,41 +100,6 @@ impl EvacuationRun {
         };
         let areas = levels.map(|level| (Outlook::InTime, Some(level))).chain(others).map(area);
         Ok(Product::features(&self.setting.map, areas))
-    }
-
-    /// The cells as they are cut off. Those with no route look like barriers.
-    fn view(&self, query: &SpreadQuery, monitor: Monitor) -> Result<Product<'_>> {
-        let (setting, solved) = (&self.setting, &self.solved);
-        let (rows, cols) = setting.map.shape;
-        let backdrop = move |at| {
-            let cell = Window::of_shape((rows, cols)).locate(at);
-            match cell.map_or(Outlook::NoRoute, |cell| Outlook::of(solved.latest(cell))) {
-                Outlook::NoRoute => Backdrop::Barrier,
-                Outlook::TooLate => Backdrop::Piece { piece: TOO_LATE, until: f64::INFINITY },
-                _ => Backdrop::Open,
-            }
-        };
-        let line = |route: &Escape| route.found.cells.iter().copied().map(position).collect();
-        let scene = Scene {
-            title: format!("Evacuation on {}", setting.map.short_name()),
-            quantity: "Latest time to leave".into(),
-            unit: self.terrain.unit().unwrap_or_default().into(),
-            looks: &[Look::Arrival],
-            backdrop: Box::new(backdrop),
-            barrier_name: "no route",
-            sources: views::markers(&setting.sources),
-            targets: views::markers(&self.targets),
-            marker_names: ["shelter", "target"],
-            routes: self.routes(monitor)?.iter().map(line).collect(),
-            levels: query.levels.clone(),
-            elevation: solved.model().elevation().map(Values::view),
-            threads: setting.threads,
-            ..views::on_map(setting.map.georef.as_ref())
-        };
-        let from_zero = |time: f64| if time.is_finite() { time.max(0.0) } else { time };
-        let times = Grid::from_fn(rows, cols, |cell| from_zero(solved.latest(cell)));
-        let timeline = RasterTimeline::new(times.into(), &["not cut off", "cut off"]);
-        Ok(Product::View(View::new::<RasterTimeline>(timeline, scene, query.at)))
     }
 }
 

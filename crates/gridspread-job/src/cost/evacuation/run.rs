@@ -107,7 +107,7 @@ fn doubt(arrival: &Values) -> Option<String> {
 
 impl EvacuationRun {
     /// The cell that stands for a target, if it has a route: the one that must be left first.
-    fn start(&self, target: &Place) -> Option<Cell> {
+    pub(super) fn start(&self, target: &Place) -> Option<Cell> {
         self.solved.most_urgent(target.cells.each())
     }
 

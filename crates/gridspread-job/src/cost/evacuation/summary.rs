@@ -15,14 +15,14 @@ use crate::options::SpreadQuery;
 use crate::places::{Note, Place, PlaceSummary};
 use crate::setting::MapSummary;
 use crate::spread::{SourceList, SourceSummary};
-use crate::words::rounded;
+use crate::words::with_unit;
 
 /// The most targets in the summary as text.
 const SHOWN: usize = 10;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct EvacuationSummary {
-    pub unit: Option<&'static str>,
+    pub unit: Option<String>,
     pub length_unit: LengthUnit,
     #[serde(flatten)]
     pub map: MapSummary,
@@ -82,7 +82,7 @@ impl EvacuationRun {
         };
         let weights = self.weights.as_ref().map(|_| self.weights_table(&query.levels, monitor));
         Ok(EvacuationSummary {
-            unit: self.terrain.unit(),
+            unit: self.terrain.unit().map(String::from),
             length_unit: self.terrain.length_unit,
             map: setting.summary(),
             solve_seconds: setting.solve_seconds,
@@ -105,10 +105,16 @@ impl EvacuationRun {
     }
 }
 
+/// What is assumed of the cells that the hazard has not reached.
+pub(super) fn beyond_the_hazard(horizon: Option<f64>, unit: Option<&str>) -> String {
+    let unsafe_from = |time| format!("unsafe from {}", with_unit(time, unit));
+    let assumed = horizon.map_or("taken as safe for ever".into(), unsafe_from);
+    format!("Cells that the hazard has not reached: {assumed}")
+}
+
 impl fmt::Display for EvacuationSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let amount =
-            |time| self.unit.map_or(rounded(time), |unit| format!("{} {unit}", rounded(time)));
+        let amount = |time| with_unit(time, self.unit.as_deref());
         let Outlooks { horizon, at, any_time, in_time, too_late, no_route, .. } = self.evacuation;
         writeln!(f, "{}Shelters: {}", self.map, self.sources.0.len())?;
         self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))?;
@@ -120,15 +126,8 @@ impl fmt::Display for EvacuationSummary {
             f,
             "Cells: {any_time} any time, {in_time} in time, {too_late} too late, {no_route} no route"
         )?;
-        match horizon {
-            Some(time) => {
-                writeln!(f, "Cells that the hazard has not reached: unsafe from {}", amount(time))?
-            }
-            None => writeln!(
-                f,
-                "Cells that the hazard has not reached: taken as safe for ever; see `$horizon`"
-            )?,
-        }
+        let advice = if horizon.is_none() { "; see `$horizon`" } else { "" };
+        writeln!(f, "{}{advice}", beyond_the_hazard(horizon, self.unit.as_deref()))?;
         for TargetSummary { place, latest, outlook } in self.targets.iter().take(SHOWN) {
             let label = &place.label;
             match *latest {

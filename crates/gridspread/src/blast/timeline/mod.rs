@@ -131,6 +131,15 @@ impl BlastTimeline {
         self.hits(self.index(cell)).next().map(|burst| burst.start)
     }
 
+    /// The index of the bomb whose flames came to `cell` last, by `tick`; of several in one tick, the
+    /// first listed. `None` if none has come, or if the last were not a bomb's. It promises no API.
+    #[doc(hidden)]
+    pub fn last_hit_by(&self, cell: Cell, tick: u32) -> Option<u32> {
+        let hits = self.hits(self.index(cell)).take_while(|hit| hit.start <= tick);
+        let last = hits.min_by_key(|hit| (u32::MAX - hit.start, hit.bomb))?;
+        Some(last.bomb).filter(|&bomb| bomb != Burst::NO_BOMB)
+    }
+
     /// The number of empty cells that are never in flames.
     pub fn safe_count(&self) -> u64 {
         let is_safe = |index: usize| {

@@ -1,16 +1,19 @@
 //! Pictures, animations, pages and terminal play of any timeline.
 
+mod outlines;
+mod scene;
+
 use std::borrow::Borrow;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use gridspread::{ArrivalField, Monitor, Window, memory};
-use gridspread_geo::{Crs, Georef, position};
+use gridspread::Monitor;
 pub use gridspread_render::restore_terminal;
-use gridspread_render::{self as render, Marker, Parent, Scene, Viewable};
+use gridspread_render::{self as render, Scene, Viewable};
 
 use crate::error::{Error, Result};
-use crate::places::{Place, Resolved};
+pub(crate) use outlines::{inside, lines_of, split_at_seam, traced};
+pub(crate) use scene::{base, ground, marker, parents, places};
 
 /// Where a view is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,39 +80,4 @@ pub fn check_play() -> Result<()> {
         return Err(Error::usage("`$play` needs a terminal; write a .gif or .html file instead"));
     }
     Ok(())
-}
-
-/// A scene with nothing in it but a raster's coordinates and the size of its cells.
-pub(crate) fn on_map(georef: Option<&Georef>) -> Scene<'_> {
-    let Some(georef) = georef else { return Scene::default() };
-    let mut scene = Scene::default();
-    if !georef.crs.as_ref().is_some_and(Crs::is_lonlat) {
-        scene.to_xy = Some(Box::new(|row, col| Some(georef.transform.to_map(row, col))));
-    }
-    if georef.crs.is_some() {
-        scene.to_lonlat = Some(Box::new(|row, col| georef.lonlat(row, col)));
-        scene.cell_metres = Some(Box::new(|row, col| {
-            let here = georef.lonlat(row, col)?;
-            let length = |row, col| Some(Crs::geodesic(here, georef.lonlat(row, col)?));
-            length(row, col + 1.0).zip(length(row + 1.0, col))
-        }));
-    }
-    scene
-}
-
-/// A field's routes, for [`Scene::parent`].
-pub(crate) fn parents(field: &impl ArrivalField) -> Option<Parent<'_>> {
-    let grid = Window::of_shape(field.shape());
-    Some(Box::new(move |position| {
-        let (row, col) = field.parent(grid.locate(position)?)?;
-        Some((row as i64, col as i64))
-    }))
-}
-
-pub(crate) fn markers(resolved: &Resolved) -> Vec<Marker> {
-    let marker = |place: &Place| {
-        let name = if place.label.is_named() { place.label.text() } else { "" };
-        Marker { position: position(place.anchor()), name: name.into() }
-    };
-    memory::collect(resolved.places.iter().map(marker))
 }

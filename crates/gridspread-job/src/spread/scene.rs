@@ -1,0 +1,39 @@
+//! What the views of a fire and of a cost surface have in common.
+
+use gridspread::Cell;
+use gridspread_render::{Fact, Places, Scene, Symbol};
+
+use super::queries::SpreadRun;
+use crate::error::Result;
+use crate::levels::check_levels;
+use crate::options::SpreadQuery;
+use crate::setting::Setting;
+use crate::views;
+
+/// The part of a scene that does not depend on the model.
+pub(crate) fn scene<'r>(
+    run: &'r impl SpreadRun,
+    subject: &str,
+    is_barrier: impl Fn(Cell) -> bool + Sync + 'r,
+    query: &SpreadQuery,
+) -> Result<Scene<'r>> {
+    let setting = run.setting();
+    Ok(Scene {
+        unit: run.unit().unwrap_or_default().into(),
+        backdrop: views::ground(setting, run.values(), is_barrier),
+        cause_names: setting.sources.names(),
+        levels: check_levels(&query.levels, setting.until)?,
+        has_bands: !query.levels.is_empty(),
+        parent: views::parents(run.timeline()),
+        ..views::base(setting, subject, &query.title)
+    })
+}
+
+/// Where a fire starts, and when.
+pub(crate) fn ignitions(setting: &Setting) -> Places<'_> {
+    let sources = &setting.sources.places;
+    Places {
+        facts: Box::new(|index| vec![Fact::amount("start", sources[index].start, "minutes")]),
+        ..views::places("ignition", Symbol::Disc, sources, setting)
+    }
+}
