@@ -177,6 +177,19 @@ class Page:
             points,
         )
 
+    def written(self, canvas):
+        """The texts that are written on a canvas when it is next drawn."""
+        return self.script(
+            """await (async () => {
+                const texts = [], context = document.getElementById(arguments[0]).getContext("2d");
+                context.fillText = (text) => texts.push(text);
+                await it.update();
+                delete context.fillText;
+                return texts;
+            })()""",
+            canvas,
+        )
+
     def colours(self):
         """The colour on the screen of each block, clear of what it holds."""
         rows, cols, inset = self.script(
@@ -188,10 +201,13 @@ class Page:
 
     def state(self):
         """Each block's name in the legend, by its colour. Open ground is phase 0 in any tone."""
-        phases, colours = self.script("[it.run.facts.phases, it.run.facts.colours]")
+        phases, colours, classes = self.script(
+            "['phases', 'colours', 'classes'].map((name) => it.run.facts[name])"
+        )
         names = {tuple(colour): phases[-1]["name"] for colour in colours["ramp"]}
         names |= {tuple(colour): phases[0]["name"] for colour in colours["tones"]}
         names |= {tuple(phase["colour"]): phase["name"] for phase in phases}
-        names[tuple(colours["ember"])] = phases[-1]["name"]
+        names |= {tuple(it["colour"]): it["name"] for it in (classes or {}).get("all", [])}
+        names |= {tuple(colours[name]): phases[-1]["name"] for name in ("ember", "paleSpent")}
         names[tuple(colours["barrier"])] = "barrier"
         return [[names[colour] for colour in row] for row in self.colours()]

@@ -60,7 +60,7 @@ def test_cost(view, folder):
 
     cell = page.read(0, 2)
     assert (cell["cost"], page.route) == ("2.82843", [(0, 0), (1, 1), (0, 2)])
-    assert page.read(2, 3)["row, column"] == "2, 3"
+    assert (cell["source"], page.read(2, 3)["start"], page.text("chosen")) == ("1", "2", "Source 2")
 
 
 @desktop_only
@@ -94,7 +94,7 @@ def test_blast_with_a_cell_that_two_bombs_hit(view, folder):
     for tick in range(6):
         page.go_to(tick)
         printed = folder.run(*job, "--at", tick).stdout
-        shown = [["clear" if it == "scorched" else it for it in row] for row in page.state()]
+        shown = [["clear" if it in ("scorched", "safe") else it for it in row] for row in page.state()]
         assert shown == named(printed, {"*": "in flames", "#": "barrier", "W": "barrier"}, "clear")
         assert page.counts["in flames"] == printed.count("*")
         cell = page.pairs("readout")
@@ -118,6 +118,8 @@ def test_culture(view, folder):
         assert page.state() == named(" ".join(state), letters, "dormant")
         assert_same_counts(page, folder, job)
 
+    dead = page.colours()
+    assert sum(dead[5][5]) > sum(dead[6][6]), "the greater the vitality, the darker"
     cell = page.read(0, 5)
     assert (cell["row, column"], cell["birth"], cell["vitality"]) == ("-5, 0", "10 hours", "1")
     assert page.route == [(-row, 0) for row in range(6)]
@@ -209,6 +211,13 @@ def test_a_route_toward_its_source_reads_that_way(view):
     assert page.text("route").startswith("Route from Ash to Market clinic")
     cell = page.read(80, 5)["row, column"]
     assert page.text("route").startswith(f"Route from ({cell}) to Market clinic")
+
+
+def test_no_data_is_blank(view, folder):
+    header = ["ncols 3", "nrows 1", "xllcorner 0", "yllcorner 0", "cellsize 1", "nodata_value -9"]
+    page = view("cost", folder.write("gap.asc", *header, "1 -9 1"), "--from", "0,0")
+    assert page.colours()[0][1] == (255, 255, 255)
+    assert page.read(0, 1)["state"] == "no data"
 
 
 def test_the_digits_in_cells_are_explained(view):

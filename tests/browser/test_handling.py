@@ -143,10 +143,4 @@ def test_labels_neither_overlap_nor_leave_the_map(view, folder):
 
 def test_an_axis_of_one_tick_says_so(view, folder):
     page = view("blast", folder.write("row.txt", "BEWE"))
-    spy = """(() => {
-        const texts = [], context = it.chart.canvas.getContext("2d");
-        context.fillText = (text) => texts.push(text);
-        it.chart.draw(0);
-        return texts;
-    })()"""
-    assert "1 tick" in page.script(spy)
+    assert "1 tick" in page.written("chart")
