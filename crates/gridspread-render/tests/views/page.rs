@@ -1,7 +1,7 @@
 //! What the page is written with. The browser tests check what it does with it.
 
 use gridspread::{Monitor, Timeline};
-use gridspread_render::{Scene, Viewable, page};
+use gridspread_render::{Mark, Marker, Places, Scene, Symbol, Viewable, page, page_data};
 use serde_json::{Value, json};
 
 use crate::support::{Diamond, Scatter};
@@ -54,4 +54,39 @@ fn far_hours_and_their_counts_keep_every_digit() {
     let last = facts["stops"].as_array().unwrap().last().unwrap();
     assert_eq!(last["time"], "1000000000000000001");
     assert_eq!(last["counts"][1], "4,000,000,000,000,000,004");
+}
+
+#[test]
+fn the_data_alone_has_the_pages_facts_and_exact_arrivals() {
+    let run = Scatter::of(3, 5, |row, col| Some((row * 5 + col) as f64 / 7.0));
+    let bytes = page_data(&run, &run.scene(), None, 1024, Monitor::default()).unwrap();
+    let (length, rest) = bytes.split_first_chunk().unwrap();
+    let (head, body) = rest.split_at(u32::from_le_bytes(*length) as usize);
+    let head: Value = serde_json::from_slice(head).unwrap();
+    assert_eq!(head["facts"], facts(&run, &run.scene(), None));
+    let [start, length] = [0, 1].map(|at| head["columns"]["arrival"][at].as_u64().unwrap() as usize);
+    let arrivals = body[start..][..length].as_chunks().0.iter().map(|&it| f64::from_le_bytes(it));
+    assert!(arrivals.eq((0..15).map(|cell| f64::from(cell) / 7.0)));
+}
+
+#[test]
+fn levels_and_the_time_of_the_answer_are_stops() {
+    let run = Scatter::of(1, 900, |_, col| Some(col as f64));
+    let scene = Scene { levels: vec![33.0, 5000.0], answer_time: Some(77.0), ..run.scene() };
+    let facts = facts(&run, &scene, None);
+    let stops = facts["stops"].as_array().unwrap();
+    assert!(stops.iter().any(|stop| stop["time"] == "33"));
+    assert!(stops.iter().all(|stop| stop["time"] != "5000"));
+    assert_eq!(stops[facts["answer"].as_u64().unwrap() as usize]["time"], "77");
+}
+
+#[test]
+fn a_crowd_of_places_is_listed_in_part_and_drawn_in_full() {
+    let run = Scatter::of(150, 200, |_, _| Some(1.0));
+    let marker = |at: i64| Marker { position: (at / 200, at % 200), ..Marker::default() };
+    let markers = (0..30_000).map(marker).collect();
+    let places = vec![Places::new("well", Mark::Symbol(Symbol::Disc), [0; 3], markers)];
+    let group = &facts(&run, &Scene { places, ..run.scene() }, None)["groups"][0];
+    let lengths = ["places", "dots"].map(|name| group[name].as_array().unwrap().len());
+    assert_eq!((lengths, &group["count"]), ([20_000, 10_000], &json!(30_000)));
 }
