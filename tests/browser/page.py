@@ -3,15 +3,14 @@
 import json
 from dataclasses import dataclass
 
+import chromium
+import firefox
 import pytest
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
-
-import chromium
-import firefox
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,10 @@ def test_fire(view, folder):
 
 def test_cost(view, folder):
     page = view(*COVERAGE)
-    assert (page.text("clock"), page.text("meanwhile")) == ("At 30 minutes", "the map shows all times")
+    assert (page.text("clock"), page.text("meanwhile")) == (
+        "At 30 minutes",
+        "the map shows all times",
+    )
     for index, level in enumerate((30, 60, 120)):
         if index:
             page.go_to(level)

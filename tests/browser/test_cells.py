@@ -5,7 +5,6 @@ import math
 
 import pyproj
 import pytest
-
 from jobs import CLINICS, COST, WILDFIRE
 from page import desktop_only, number
 
@@ -94,7 +93,9 @@ def test_blast_with_a_cell_that_two_bombs_hit(view, folder):
     for tick in range(6):
         page.go_to(tick)
         printed = folder.run(*job, "--at", tick).stdout
-        shown = [["clear" if it in ("scorched", "safe") else it for it in row] for row in page.state()]
+        shown = [
+            ["clear" if it in ("scorched", "safe") else it for it in row] for row in page.state()
+        ]
         assert shown == named(printed, {"*": "in flames", "#": "barrier", "W": "barrier"}, "clear")
         assert page.counts["in flames"] == printed.count("*")
         cell = page.pairs("readout")

@@ -4,11 +4,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
-
 from jobs import CLINICS, COVERAGE, ESCAPE, STORM
 from page import resize
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
 
 AXE = "axe-core@4.11"
 

@@ -3,11 +3,10 @@
 import itertools
 
 import pytest
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
-
 from jobs import CLINICS, COVERAGE, ESCAPE, STORM
 from page import Screen, desktop_only, phone_only, resize
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 
 
 @pytest.fixture

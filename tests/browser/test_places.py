@@ -98,7 +98,10 @@ def test_many_targets_are_named_listed_searched_and_sorted(view, folder):
     assert page.table("target") == listed[-1:]
     assert page.script("it.map.isFitted")
     page.push("[data-kind=target] td button")
-    assert (page.text("chosen"), page.pairs("readout")["travel time"]) == ("Aldéa 60 target", listed[-1][1])
+    assert (page.text("chosen"), page.pairs("readout")["travel time"]) == (
+        "Aldéa 60 target",
+        listed[-1][1],
+    )
     assert all(0 <= page.box(name)["top"] < page.screen.height - 60 for name in ("map", "chosen"))
 
 

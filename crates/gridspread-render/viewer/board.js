@@ -1,7 +1,5 @@
 // What is drawn over the cells at each time: rules, digits and pieces, and the walker.
 
-const WALKER = "#0072b2";
-
 /**
  * Rules, pieces and digits, for the blocks in view.
  * @param {CanvasRenderingContext2D} context
@@ -38,9 +36,16 @@ function drawContents(context, map, cells, block, stop) {
     outline(context, piece.shape, centre, scale * 0.3);
     Object.assign(context, { fillStyle: css(piece.colour) }).fill();
   }
-  const texts = piece ? [run.places.pieces.get(block)?.name, piece.letter] : [digitsOf(run, block, stop)];
+  const place = piece ? run.places.pieces.get(block) : undefined;
+  const texts = piece ? [place && String(place.number), piece.letter] : [digitsOf(run, block, stop)];
   context.fillStyle = inkOn(piece?.colour ?? cells.colour(block));
   context.fillText(texts.find((text) => text && text.length <= mostLetters) ?? "", ...centre);
+  const [answer] = place?.group.writesAnswer && scale >= 36 ? place.facts : [];
+  if (!answer) return;
+  context.save();
+  context.font = `${Math.max(10, scale * 0.17)}px ${TYPEFACE}`;
+  writeEdged(context, `${answer.name} ${answer.text}`, [centre[0], centre[1] + 0.39 * scale]);
+  context.restore();
 }
 
 /**
@@ -59,11 +64,12 @@ function digitsOf(run, block, stop) {
  * @param {CanvasRenderingContext2D} context
  * @param {Point} centre In pixels.
  * @param {number} radius
+ * @param {string} colour
  */
-function drawWalker(context, [x, y], radius) {
+function drawWalker(context, [x, y], radius, colour) {
   outline(context, "disc", [x, y], radius);
-  strokeEdged(context, WALKER, 1);
-  Object.assign(context, { fillStyle: WALKER }).fill();
+  strokeEdged(context, colour, 1);
+  Object.assign(context, { fillStyle: colour }).fill();
   outline(context, "disc", [x, y - 0.3 * radius], 0.28 * radius);
   context.moveTo(x, y + 0.6 * radius);
   context.arc(x, y + 0.6 * radius, 0.52 * radius, Math.PI, 0);

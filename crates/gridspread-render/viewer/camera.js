@@ -44,6 +44,11 @@ class Camera {
     return this.scale >= BOARD_SIDE;
   }
 
+  /** Whether there is room for longer labels. */
+  get isWide() {
+    return this.size[0] > 600;
+  }
+
   get fittingScale() {
     const { rows, cols, stretch } = this.run.facts;
     const [width, height] = this.size.map((pixels) => Math.max(1, pixels - 12));

@@ -41,15 +41,17 @@ function paletteOf(run, colouring, base) {
     before[block] = grounds[run.backdrop[block]];
     after[block] = run.ramp[block] < ramp.length ? ramp[run.ramp[block]] : before[block];
   }
+  if (classes) {
+    const fills = classes.all.map(({ colour }) => pixelOf(colour));
+    const coversArrivals = colouring === "class" || classes.replacesTime;
+    run.class.forEach((number, block) => {
+      if (number > 0 && !run.isReached(block)) before[block] = fills[number - 1];
+      else if (number > 0 && coversArrivals) after[block] = fills[number - 1];
+    });
+  }
   if (colouring === "change" && base) {
     paintChanges(before, run, base);
     return { before, after: before };
-  }
-  if (colouring === "class" && classes) {
-    const fills = classes.key.map(({ colour }) => pixelOf(colour));
-    run.class.forEach((number, block) => {
-      if (number > 0) (run.isReached(block) ? after : before)[block] = fills[number - 1];
-    });
   }
   return { before, after };
 }
@@ -98,8 +100,11 @@ class Cells {
     const { phases, colours, glowStops } = run.facts;
     const byPhase = this.colouring === "phase";
     const fills = Int32Array.from(phases, (phase) => (byPhase && !phase.byArrival ? pixelOf(phase.colour) : 0));
-    const glowsAfter = Int32Array.from(phases, (phase) => stop - (phase.glows ? glowStops : 0));
-    const ember = pixelOf(colours.ember);
+    const spent = phases.findIndex((phase) => phase.isSpent);
+    const pale = Int32Array.from({ length: spent < 0 ? 0 : 256 }, (_, pallor) =>
+      pixelOf(mixed(phases[spent].colour, colours.paleSpent, pallor / 255)),
+    );
+    const [ember, hasPallor] = [pixelOf(colours.ember), run.pallor.length > 0];
     for (let block = 0; block < pixels.length; block++) {
       const index = run.changeAt(block, stop);
       let pixel = before[block];
@@ -107,7 +112,9 @@ class Cells {
         const change = run.changes[index];
         const phase = change & 255;
         if (fills[phase] === 0) pixel = after[block];
-        else if (phase > 0) pixel = change >> 8 > glowsAfter[phase] ? ember : fills[phase];
+        else if (phase === spent && change >> 8 > stop - glowStops) pixel = ember;
+        else if (phase === spent && hasPallor) pixel = pale[run.pallor[block]];
+        else if (phase > 0) pixel = fills[phase];
       }
       const shade = run.shade[block];
       pixels[block] = shade === 128 ? pixel : shaded(pixel, shade);

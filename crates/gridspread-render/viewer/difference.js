@@ -63,7 +63,7 @@ function paintChanges(pixels, run, base) {
  */
 function figuresBefore(run, stop, base) {
   const [{ time }, end] = [run.facts.stops[stop], base.facts.stops[base.last]];
-  const isOver = stop === run.last || Number(time) > Number(end.time);
+  const isOver = (stop === run.last && run.facts.answer === stop) || Number(time) > Number(end.time);
   return (isOver ? end : base.facts.stops.find((other) => other.time === time))?.figures;
 }
 

@@ -1,14 +1,13 @@
 // Lines along the sides of blocks, between those reached by a level and those reached after it.
 
-/** @typedef {{level: number, path: Path2D, points: Point[]}} Isochrone */
+/** @typedef {{level: Level, path: Path2D, points: Point[]}} Isochrone */
 
 /**
  * The line of each level, rising. A side that several levels share belongs to the first.
  * @param {Run} run
  */
 function isochrones(run) {
-  const { cols } = run.facts;
-  const levels = run.facts.levels.toSorted((one, other) => one - other);
+  const { cols, levels } = run.facts;
   /** @type {Isochrone[]} */
   const lines = levels.map((level) => ({ level, path: new Path2D(), points: [] }));
   if (levels.length === 0) return lines;
@@ -25,7 +24,7 @@ function isochrones(run) {
   for (let block = 0; block < run.blocks; block++) {
     if (!run.isReached(block)) continue;
     let band = 0;
-    while (band < levels.length && levels[band] < run.arrival[block]) band++;
+    while (band < levels.length && levels[band].time < run.arrival[block]) band++;
     bands[block] = band;
     if (block % cols > 0) part(block, block - 1, 0, 1);
     if (block >= cols) part(block, block - cols, 1, 0);
@@ -59,5 +58,5 @@ function labelIsochrone(labels, map, { level, points }) {
   const pixels = points.filter((_, index) => index % every === 0).map((point) => map.toPixels(point));
   const [x, y] = map.middle;
   pixels.sort((one, other) => Math.hypot(one[0] - x, one[1] - y) - Math.hypot(other[0] - x, other[1] - y));
-  labels.writeOn(amount(formatted(level), map.size[0] > 600 ? map.run.facts.words.unit : ""), pixels);
+  labels.writeOn(amount(level.name, map.isWide ? level.unit : ""), pixels);
 }

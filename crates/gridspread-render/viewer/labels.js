@@ -3,7 +3,14 @@
 /** @typedef {{x: number, y: number, width: number, height: number}} Box In pixels, from its top left. */
 
 const LABEL_HEIGHT = 18;
+const LEADING = 14;
 const LONGEST_LABEL = 28;
+
+/** @param {string} name */
+function shortened(name) {
+  const letters = [...name];
+  return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : name;
+}
 
 /**
  * @param {Point} centre
@@ -39,21 +46,26 @@ class Labels {
   }
 
   /**
-   * Writes a place's name beside its marker, if there is room.
+   * Writes lines beside a place's marker, the first in bold, and says whether there was room.
    * @param {Place} place
+   * @param {string[]} lines
    * @param {Point} centre
-   * @param {number} radius
+   * @param {number} radius Or 0 if there is no marker to keep clear of.
    */
-  writeBeside(place, [x, y], radius) {
-    const letters = [...place.name];
-    const text = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : place.name;
-    const width = this.measure(text, `600 13px ${TYPEFACE}`);
-    const [across, down] = [radius + 1 + width / 2, radius + 1 + LABEL_HEIGHT / 2];
+  writeBeside(place, lines, [x, y], radius) {
+    const fonts = [`600 13px ${TYPEFACE}`, `12px ${TYPEFACE}`];
+    const width = Math.max(...lines.map((line, index) => this.measure(line, fonts[index])));
+    const height = LABEL_HEIGHT + LEADING * (lines.length - 1);
+    const [across, down] = [radius + 2 + width / 2, radius + 2 + height / 2];
     const ways = [[0, 0], [1, 0], [-1, 0], [0, -1], [0, 1], [0.7, -1], [0.7, 1], [-0.7, -1], [-0.7, 1]];
-    const box = this.reserve(ways.slice(radius > 0 ? 1 : 0).map(([i, j]) => [x + i * across, y + j * down]), width);
-    if (!box) return;
-    writeEdged(this.context, text, [box.x + width / 2, box.y + LABEL_HEIGHT / 2]);
-    this.written.push({ text, box, place });
+    const box = this.reserve(ways.slice(radius > 0 ? 1 : 0).map(([i, j]) => [x + i * across, y + j * down]), width, height);
+    if (!box) return false;
+    lines.forEach((line, index) => {
+      this.context.font = fonts[index];
+      writeEdged(this.context, line, [box.x + width / 2, box.y + LABEL_HEIGHT / 2 + LEADING * index]);
+    });
+    this.written.push({ text: lines.join("\n"), box, place });
+    return true;
   }
 
   /**
@@ -63,7 +75,7 @@ class Labels {
    */
   writeOn(text, centres) {
     const { context } = this;
-    const box = this.reserve(centres, this.measure(text, `12px ${TYPEFACE}`) + 4);
+    const box = this.reserve(centres, this.measure(text, `12px ${TYPEFACE}`) + 4, LABEL_HEIGHT);
     if (!box) return;
     context.beginPath();
     context.roundRect(box.x, box.y + 1, box.width, box.height - 2, 4);
@@ -85,11 +97,12 @@ class Labels {
    * Takes the first free box around one of these points.
    * @param {Point[]} centres
    * @param {number} width
+   * @param {number} height
    */
-  reserve(centres, width) {
+  reserve(centres, width, height) {
     for (const centre of centres) {
-      const box = boxAround(centre, width, LABEL_HEIGHT);
-      const isInside = box.x >= 0 && box.y >= 0 && box.x + width <= this.size[0] && box.y + box.height <= this.size[1];
+      const box = boxAround(centre, width, height);
+      const isInside = box.x >= 0 && box.y >= 0 && box.x + width <= this.size[0] && box.y + height <= this.size[1];
       if (!isInside || this.taken.some((other) => overlap(box, other))) continue;
       this.taken.push(box);
       return box;

@@ -8,7 +8,7 @@
 function colouringsOf({ phases, classes, words }, hasBase) {
   /** @type {Map<Colouring, string>} */
   const names = new Map();
-  if (classes) names.set("class", classes.name.toLowerCase());
+  if (classes && !classes.replacesTime) names.set("class", classes.name.toLowerCase());
   names.set("arrival", words.quantity.toLowerCase());
   if (phases.slice(1).some((phase) => !phase.byArrival)) names.set("phase", "state");
   if (hasBase) names.set("change", "change");
@@ -34,15 +34,18 @@ function showColourings(names, chosen) {
  */
 function showLegend(run, colouring) {
   const { bar, classes, phases, phaseKey, arrivalKey, featureKey } = run.facts;
-  const { key, hasArrivals } = {
-    phase: () => ({ key: phaseKey, hasArrivals: phases.some((phase) => phase.byArrival) }),
-    arrival: () => ({ key: arrivalKey, hasArrivals: true }),
-    class: () => ({
-      key: classes?.key ?? [],
-      hasArrivals: run.class.some((number, block) => number === 0 && run.isReached(block)),
-    }),
-    change: () => ({ key: Object.values(CHANGES), hasArrivals: false }),
-  }[colouring]();
+  const classKey = colouring === "phase" ? classes?.stateKey : classes?.key;
+  const hasClasses = colouring === "class" || classes?.replacesTime;
+  const hasArrivals = {
+    phase: phases.some((phase) => phase.byArrival),
+    arrival: true,
+    class: bar.isUsedWithClasses,
+    change: false,
+  }[colouring];
+  const key =
+    colouring === "change"
+      ? Object.values(CHANGES)
+      : [...((hasClasses && classKey) || []), ...(colouring === "phase" ? phaseKey : arrivalKey)];
   /** @type {(signs: Sign[]) => HTMLElement[]} */
   const items = (signs) => signs.map((sign) => element("li", signOf(sign), sign.name));
   byId("key", HTMLElement).replaceChildren(...items([...key, ...featureKey]));

@@ -120,7 +120,7 @@ class PlaceList {
   /** @param {Place[][]} groups */
   show(groups = this.groups) {
     // The sources come first in a scene, but what they reach is the answer.
-    const listed = groups.filter((places) => places.length > 1 || places[0]?.name || places[0]?.facts.length);
+    const listed = groups.filter((places) => places.length > 1 || places[0]?.name || places[0]?.group.writesAnswer);
     const tables = listed.toReversed().map((places) => {
       const table = this.tables.get(places[0].group.kind) ?? new PlaceTable(this.choose);
       this.tables.set(places[0].group.kind, table);

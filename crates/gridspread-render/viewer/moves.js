@@ -6,7 +6,7 @@
  * @param {(stop: number) => void} go
  */
 function listMoves({ moves, stops }, go) {
-  byId("walk", HTMLElement).hidden = !moves;
+  byId("walk", HTMLElement).hidden = !moves?.count;
   const stopOf = new Map(stops.map(({ time }, stop) => [Number(time), stop]));
   const items = (moves?.first ?? []).map((move, index) => {
     const item = button(move, () => go(stopOf.get(index + 1) ?? 0));

@@ -3,6 +3,8 @@
 
 /** With more markers in view than this, they are small. */
 const CROWD = 120;
+/** With no more places in view than this, their answers are written too. */
+const FEW = 16;
 /** The area of canvas, in pixels, for each name that is written. */
 const ROOM_FOR_A_NAME = 9000;
 
@@ -31,7 +33,7 @@ class Overlay {
    */
   draw(stop, trace, chosen) {
     const { map, map: { run } } = this;
-    const lines = this.isochrones.filter(({ level }) => level <= Number(run.facts.stops[stop].time));
+    const lines = this.isochrones.filter(({ level }) => level.time <= Number(run.facts.stops[stop].time));
     const places = run.places.all.filter(({ group, since = 0 }) => group.mark !== "piece" && since <= stop);
     const wanted = [...map.size, ...map.centre, map.scale, devicePixelRatio, lines.length, places.length, trace];
     if (wanted.every((part, index) => part === this.drawn[index])) return;
@@ -66,7 +68,7 @@ class Overlay {
     };
     for (const group of groups) {
       const lines = places.flatMap((place) => (place.group === group && place.outline) || []);
-      stroke(lines, group.mark === "outline" ? css(group.colour) : INK, 1.5);
+      stroke([...lines, ...group.outlines], group.mark === "outline" ? css(group.colour) : INK, 1.5);
     }
     stroke(routes, css(colours.route), 2);
     stroke([...trace.lines, ...(chosen?.outline ?? [])], INK, 3);
@@ -99,10 +101,15 @@ class Overlay {
    * @param {Overlay["shown"]} shown
    */
   name(shown) {
-    const { labels, map: { size } } = this;
-    for (const { place, pixels } of shown.filter(({ place }) => place.name).slice(0, 4 * CROWD)) {
+    const { labels, map: { size, isWide } } = this;
+    const hasRoom = isWide && this.shown.length <= FEW;
+    const named = shown.filter(({ place }) => place.name || (hasRoom && place.group.writesAnswer));
+    for (const { place, pixels } of named.slice(0, 4 * CROWD)) {
       if (labels.written.length * ROOM_FOR_A_NAME > size[0] * size[1]) return;
-      labels.writeBeside(place, pixels, place.group.mark === "outline" ? 0 : 1.25 * this.radius);
+      const radius = place.group.mark === "outline" ? 0 : 1.25 * this.radius;
+      const answer = hasRoom && place.group.writesAnswer ? place.facts[0]?.text : undefined;
+      const lines = [shortened(place.name), answer ?? ""].filter(Boolean);
+      while (lines.length > 0 && !labels.writeBeside(place, lines, pixels, radius)) lines.pop();
     }
   }
 

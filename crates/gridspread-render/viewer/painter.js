@@ -18,15 +18,16 @@ class Painter {
 
   /** @param {Viewer} view */
   draw(view) {
-    const { run, colouring, base, stop } = view;
+    const { run, colouring, base, mapStop: stop } = view;
     if (this.cells?.run !== run || this.cells.colouring !== colouring || this.cells.base !== base) {
       this.cells = new Cells(run, colouring, base);
     }
     this.drawCells(this.cells, stop);
     this.overlay.draw(stop, view.trace, view.held?.place);
     const context = cleared(this.front);
-    const { walker } = run.facts.stops[stop];
-    if (walker) drawWalker(context, this.map.toPixels(walker.at), Math.max(8, this.map.scale * 0.3));
+    const { walker } = run.facts.stops[view.stop];
+    const radius = Math.max(8, this.map.scale * 0.28);
+    if (walker) drawWalker(context, this.map.toPixels(walker.at), radius, css(run.facts.colours.walker));
     if (view.chosen) this.drawCursor(context, view.chosen);
     for (const layer of view.layers) {
       context.save();

@@ -40,7 +40,6 @@ class Places {
  * @param {Group} group
  * @param {Marker} marker
  */
-function titleOf({ kind, mark }, { name, cell }) {
-  if (mark === "piece") return `${capitalised(kind)} ${name}`;
-  return name || `${capitalised(kind)} at (${cell})`;
+function titleOf({ kind, count }, { name, number }) {
+  return name || capitalised(count > 1 || number > 1 ? `${kind} ${number}` : kind);
 }

@@ -7,7 +7,8 @@
  * @param {number} block
  */
 function arrivalText(run, block) {
-  const { words, until } = run.facts;
+  const { words, until, classes } = run.facts;
+  if (classes?.replacesTime && run.class[block] > 0) return run.className(block);
   if (run.isReached(block)) return amount(formatted(run.arrival[block]), words.unit);
   return until && !run.closure(block) ? `beyond ${until}` : "never";
 }
@@ -26,7 +27,7 @@ function blockRows(run, block, stop) {
     [words.cause, cause === 0n ? null : causeNames[Number(cause) - 1] || String(cause)],
     ["state", (phase === 0 && run.closure(block)) || phases[phase].name],
     ["holds", run.pieceAt(block, stop)?.name],
-    [classes?.name.toLowerCase() ?? "", classes?.key[run.class[block] - 1]?.name],
+    [classes?.name.toLowerCase() ?? "", classes?.replacesTime ? null : run.className(block)],
     [words.value, Number.isNaN(value) ? null : formatted(value)],
   ];
 }
@@ -63,7 +64,7 @@ function rowsOf(run, { block, place }, stop) {
 function showReadout({ run, chosen, held, stop, trace }) {
   const rows = chosen ? rowsOf(run, chosen, stop) : [];
   const place = chosen?.place;
-  const kind = place?.name && place.group.mark !== "piece" ? [" ", element("small", place.group.kind)] : [];
+  const kind = place?.name ? [" ", element("small", place.group.kind)] : [];
   fill("chosen", [place?.title ?? (chosen ? "Cell" : "Places and cells"), ...kind]);
   fill("readout", rows.flatMap(([name, text]) => (text ? [element("div", element("dt", name), element("dd", text))] : [])));
   fill("route", trace.text.map((text) => element("p", text)));

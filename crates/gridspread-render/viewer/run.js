@@ -21,7 +21,9 @@ class Run {
     /** Hill shading, where 128 changes nothing. */
     this.shade = new Uint8Array(columns.shade);
     /** The number of the block's class, from 1, or 0. */
-    this.class = new Uint8Array(columns.class ?? this.blocks);
+    this.class = new Uint8Array(columns.class);
+    /** How pale the block is when it is spent, from 0 to 255. It is empty if all are alike. */
+    this.pallor = new Uint8Array(columns.pallor);
     this.arrival = facts.wholeClock ? new BigUint64Array(columns.arrival) : new Float64Array(columns.arrival);
     this.value = new Float64Array(columns.value);
     this.cause = new BigUint64Array(columns.cause);
@@ -30,7 +32,7 @@ class Run {
     /** Every block's changes in turn, each a stop times 256 plus the new phase. */
     this.changes = new Uint32Array(columns.changes);
     /** The cause of each change, for a model in which a cell may have several. */
-    this.changeCauses = new Uint32Array(columns.changeCauses ?? 0);
+    this.changeCauses = new Uint32Array(columns.changeCauses);
     this.firstChange = new Uint32Array(this.blocks + 1);
     /** For a block with a piece, the stop at which it is gone times 256 plus its kind. */
     this.piece = new Uint32Array(this.blocks);
@@ -86,6 +88,11 @@ class Run {
    */
   pieceAt(block, stop) {
     return stop < this.piece[block] >> 8 ? this.facts.pieces[this.piece[block] & 255] : null;
+  }
+
+  /** @param {number} block */
+  className(block) {
+    return this.facts.classes?.all[this.class[block] - 1]?.name;
   }
 
   /** @param {number} block */

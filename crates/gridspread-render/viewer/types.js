@@ -1,4 +1,4 @@
-// The facts that a page is written with, by `facts.rs` and `overlay.rs`.
+// The facts that a page is written with, by `facts.rs`, `key.rs` and `overlay.rs`.
 // A block is the square of cells that one of them stands for; unreduced, it is a single cell.
 
 /** @typedef {[number, number, number]} Rgb */
@@ -7,6 +7,7 @@
 /** @typedef {{name: string, shape: string, colour: Rgb, letter: string | null}} Sign */
 /** @typedef {{name: string, text: string, value: number | null}} Figure */
 /** @typedef {(Point | null)[][]} Mesh Coordinates at evenly spaced corners across the window. */
+/** @typedef {{time: number, name: string, unit: string}} Level */
 /** @typedef {"phase" | "arrival" | "class" | "change"} Colouring */
 
 /**
@@ -17,13 +18,14 @@
  * @property {number} elapsed
  * @property {string[]} counts Of each phase.
  * @property {Figure[]} figures The answer at this time.
- * @property {{at: Point, cell: string} | null} [walker]
+ * @property {{at: Point, cell: string, deed: string} | null} walker
  */
 
 /**
  * @typedef {object} Marker
  * @property {Point} at
  * @property {string} cell "row, column".
+ * @property {number} number What the command counts it as.
  * @property {string} name It may be empty.
  * @property {Figure[]} facts The first is the place's answer.
  * @property {Point[][]} [outline]
@@ -36,14 +38,25 @@
  * @property {string} kind
  * @property {string} mark A shape, or "outline" or "piece" for places that need no marker.
  * @property {Rgb} colour
+ * @property {boolean} writesAnswer Whether the map gives each place's answer.
  * @property {number} count
  * @property {Marker[]} places The first of them, as many as the page has room for.
  * @property {Point[]} dots Where the others are.
+ * @property {Point[][]} outlines Of the others.
  */
 
 /**
  * A route between two places, each given as its group and its index there.
  * @typedef {{ends: [number, number][], cost: string, lines: Point[][]}} Journey
+ */
+
+/**
+ * @typedef {object} Classes
+ * @property {string} name
+ * @property {boolean} replacesTime Whether a class stands for a cell's time, or is a colouring apart.
+ * @property {Sign[]} all
+ * @property {Sign[]} key Those that are in view.
+ * @property {Sign[]} stateKey Those that are in view when the cells are coloured by phase.
  */
 
 /**
@@ -67,11 +80,12 @@
  * @property {Point} stretch The proportions of a block.
  * @property {Stop[]} stops
  * @property {number | null} opening The stop to open at.
+ * @property {number} answer The stop whose figures answer for the whole run.
  * @property {number} glowStops
- * @property {{name: string, colour: Rgb, byArrival: boolean, glows: boolean}[]} phases
- * @property {{ramp: Rgb[], tones: Rgb[], barrier: Rgb, ember: Rgb, route: Rgb}} colours
- * @property {{caption: string, span: number, ticks: [number, string][], bands: Sign[]}} bar
- * @property {{name: string, key: Sign[]} | null} classes
+ * @property {{name: string, colour: Rgb, byArrival: boolean, isSpent: boolean}[]} phases
+ * @property {Record<"ramp" | "tones", Rgb[]> & Record<"barrier" | "ember" | "paleSpent" | "route" | "walker", Rgb>} colours
+ * @property {{caption: string, span: number, isUsedWithClasses: boolean, ticks: [number, string][], bands: Sign[]}} bar
+ * @property {Classes | null} classes
  * @property {Sign[]} phaseKey
  * @property {Sign[]} arrivalKey
  * @property {Sign[]} featureKey
@@ -80,6 +94,6 @@
  * @property {Point[][]} routes All routes, with what they share drawn once.
  * @property {Journey[]} journeys Each route apart, if they are few.
  * @property {{count: number, first: string[]} | null} moves The walker's, from tick 1.
- * @property {number[]} levels
+ * @property {Level[]} levels Rising.
  * @property {{xy: Mesh | null, lonlat: Mesh | null, cellWidths: (number | null)[] | null}} coordinates
  */

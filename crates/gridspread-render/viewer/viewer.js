@@ -6,14 +6,14 @@ class Viewer {
 
   /** @param {Run} run */
   constructor(run) {
-    const { opening, bar } = run.facts;
+    const { opening, answer, bar, moves } = run.facts;
     document.body.classList.add("open");
     this.run = run;
     /** @type {Run | null} The run from which changes are counted. */
     this.base = null;
-    this.stop = opening ?? (bar.span > 0 ? run.last : 0);
-    /** The end of a run has one phase throughout, so it is not shown by phase until time is moved. */
-    this.isOverview = opening === null && bar.span > 0;
+    /** Until time is moved, the map shows the whole run. An escape is rather followed from its start. */
+    this.isOverview = opening === null && bar.span > 0 && !moves;
+    this.stop = opening ?? (this.isOverview ? answer : 0);
     /** @type {Colouring} */
     this.colouring = this.isOverview ? [...this.colourings.keys()][0] : "phase";
     /** @type {Choice | null} What the pointer or the keyboard's cursor is on. */
@@ -43,6 +43,11 @@ class Viewer {
     return this.run.facts.stops[this.stop].time;
   }
 
+  /** The stop at which the map is drawn. */
+  get mapStop() {
+    return this.isOverview ? this.run.last : this.stop;
+  }
+
   /** What the readout is about. */
   get chosen() {
     return this.held ?? this.pointed;
@@ -68,7 +73,7 @@ class Viewer {
   replace(run) {
     const { run: before, time } = this;
     const stop = run.facts.stops.findLastIndex((other) => Number(other.time) <= Number(time));
-    this.stop = this.stop === before.last ? run.last : Math.max(0, stop);
+    this.stop = this.isOverview ? run.facts.answer : this.stop === before.last ? run.last : Math.max(0, stop);
     this.run = run;
     this.map.replace(run);
     this.painter.replace();
@@ -90,7 +95,7 @@ class Viewer {
 
   /** @param {Colouring} colouring */
   colourBy(colouring) {
-    this.isOverview = false;
+    if (colouring === "phase") this.isOverview = false;
     this.colouring = colouring;
     return this.showColouring();
   }
@@ -132,14 +137,15 @@ class Viewer {
     clearInterval(this.timer);
     this.timer = 0;
     this.stop = Math.max(0, Math.min(this.run.last, stop));
-    if (this.isOverview) this.colourBy("phase");
+    if (this.isOverview && this.colouring === "arrival") this.colourBy("phase");
+    this.isOverview = false;
     this.update();
   }
 
   /** A run plays in about ten seconds, unless it has very few stops. */
   togglePlay() {
     if (this.timer) return this.pauseAt(this.stop);
-    this.pauseAt(this.stop === this.run.last ? 0 : this.stop);
+    this.pauseAt(this.mapStop === this.run.last ? 0 : this.stop);
     const advance = () => {
       if (++this.stop >= this.run.last) this.pauseAt(this.run.last);
       this.update();
@@ -177,7 +183,7 @@ class Viewer {
 
   draw() {
     const { run, stop, map } = this;
-    showAnswer(run, stop, this.base);
+    showAnswer(this);
     showReadout(this);
     showMove(run.facts, stop);
     showCounts(run.facts, stop);

@@ -4,9 +4,9 @@ use gridspread::threads;
 
 use super::columns::Column;
 use super::links::link;
-use crate::Backdrop;
 use crate::clock::{Clock, Stops};
 use crate::sampled_grid::{PIECE, Sample, SampledGrid, Spot};
+use crate::{Backdrop, CauseAt, Look};
 
 type Named = Vec<(&'static str, Column)>;
 
@@ -31,7 +31,20 @@ fn samples<C: Clock>(grid: &SampledGrid<C>) -> Named {
         ("ramp", byte(|sample| sample.ramp)),
         ("backdrop", byte(|sample| sample.backdrop)),
         ("shade", byte(|sample| sample.shade)),
+        ("class", byte(|sample| sample.class)),
+        ("pallor", Column::new(pallors(grid))),
     ]
+}
+
+/// How pale each block is when it is spent, from 0 to 255; or nothing, if all are alike.
+fn pallors<C: Clock>(grid: &SampledGrid<C>) -> Vec<[u8; 1]> {
+    let causes = &grid.plan.scene.shaded_causes;
+    let pallor = |spot: Spot| {
+        let cause = grid.plan.timeline.cause(spot.cell).unwrap_or(u64::MAX);
+        let darker = causes.len() - causes.partition_point(|&other| other <= cause);
+        [(255 * darker / (causes.len() - 1)).min(255) as u8]
+    };
+    if causes.len() > 1 { grid.spots().map(pallor).collect() } else { Vec::new() }
 }
 
 fn numbers<C: Clock>(grid: &SampledGrid<C>) -> Named {
@@ -66,10 +79,13 @@ fn pair(stop: usize, number: u8) -> [u8; 4] {
     ((stop as u32) << 8 | u32::from(number)).to_le_bytes()
 }
 
-/// How many changes of phase each block has, and all of them in turn as (stop, new phase).
+/// A stop, and the phase from then on.
+type Change = (usize, u8);
+
+/// How many changes each block has, all of them in turn, and their causes if those can differ.
 fn changes<C: Clock>(grid: &SampledGrid<C>, stops: &Stops<C>) -> Named {
-    let (mut counts, mut all, mut own) = (Vec::new(), Vec::new(), Vec::<(usize, u8)>::new());
-    let mut spells = Vec::new();
+    let (mut counts, mut all, mut causes) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut spells, mut own) = (Vec::new(), Vec::<Change>::new());
     for spot in grid.spots() {
         grid.plan.timeline.add_spells(spot.cell, &mut spells);
         for spell in spells.drain(..) {
@@ -82,10 +98,38 @@ fn changes<C: Clock>(grid: &SampledGrid<C>, stops: &Stops<C>) -> Named {
                 }
             }
         }
+        if let Some(cause_at) = &grid.plan.scene.cause_at {
+            let caused = with_causes(grid, stops, cause_at, spot, &own);
+            causes.extend(caused.iter().map(|(_, cause)| cause.to_le_bytes()));
+            own = caused.into_iter().map(|(change, _)| change).collect();
+        }
         counts.push((own.len() as u16).to_le_bytes());
         all.extend(own.drain(..).map(|(stop, phase)| pair(stop, phase)));
     }
-    vec![("changeCounts", Column::new(counts)), ("changes", Column::new(all))]
+    vec![
+        ("changeCounts", Column::new(counts)),
+        ("changes", Column::new(all)),
+        ("changeCauses", Column::new(causes)),
+    ]
+}
+
+/// A block's changes with their causes, and a change more wherever another cause keeps it hot.
+fn with_causes<C: Clock>(
+    grid: &SampledGrid<C>,
+    stops: &Stops<C>,
+    cause_at: &CauseAt,
+    spot: Spot,
+    changes: &[Change],
+) -> Vec<(Change, u32)> {
+    let mut caused = Vec::new();
+    for (index, &(first, phase)) in changes.iter().enumerate() {
+        let next = changes.get(index + 1).map_or(stops.times.len(), |next| next.0);
+        let end = if grid.plan.look(phase) == Some(Look::Hot) { next } else { first + 1 };
+        let cause = |stop: usize| cause_at(spot.cell, stops.times[stop].to_f64()).unwrap_or(0);
+        caused.extend((first..end).map(|stop| ((stop, phase), cause(stop) as u32)));
+    }
+    caused.dedup_by_key(|&mut ((_, phase), cause)| (phase, cause));
+    caused
 }
 
 /// For each block with a piece in turn, (the stop at which it is gone, its kind).

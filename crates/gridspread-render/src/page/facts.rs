@@ -1,49 +1,38 @@
 //! Everything in the page's data that is not a number a block. `types.js` lists the fields.
 
+use gridspread::Window;
 use serde_json::{Value, json};
 
 use super::coordinates::coordinates;
-use super::overlay;
-use crate::clock::{Clock, Stops};
-use crate::colours::{self, RAMP, Rgb, TONES};
-use crate::key::{Entry, Sign};
+use super::key::key;
+use super::overlay::{Overlay, centre, figures};
+use super::slider::{MOST_MOVES, Slider};
+use crate::clock::Clock;
 use crate::sampled_grid::SampledGrid;
-use crate::{Look, Symbol, words};
+use crate::{Fact, Walker, words};
 
-pub(super) fn facts<C: Clock>(
-    grid: &SampledGrid<C>,
-    stops: &Stops<C>,
-    counts: &[Vec<u128>],
-    opening: Option<usize>,
-) -> Value {
-    let (plan, scene, lattice) = (grid.plan, grid.plan.scene, &grid.lattice);
-    let window = lattice.window;
-    let stop = |(&time, counts): (&C, &Vec<u128>)| {
-        json!({
-            "time": time.to_string(),
-            "clock": plan.clock(time),
-            "elapsed": time.since(plan.start),
-            "counts": counts.iter().map(|&count| words::whole(count)).collect::<Vec<_>>(),
-            "figures": counts.iter().zip(plan.timeline.phase_names()).skip(1).map(|(&count, name)| {
-                json!({ "name": name, "text": words::whole(count), "value": count as f64 })
-            }).collect::<Vec<_>>(),
-        })
+pub(super) fn facts<C: Clock>(grid: &SampledGrid<C>, slider: &Slider<C>) -> Value {
+    let overlay = json!(Overlay::new(&grid.lattice, grid.plan.scene, &slider.stops));
+    let parts = [wording(grid, slider), geometry(grid), times(grid, slider), key(grid), overlay];
+    let fields = |part| match part {
+        Value::Object(fields) => fields,
+        _ => unreachable!("each part is an object"),
     };
-    let phase = |(phase, name): (usize, &&str)| {
-        let look = plan.look(phase as u8);
-        json!({
-            "name": name,
-            "colour": look.map_or(TONES[0], colours::of_look),
-            "byArrival": look == Some(Look::Arrival),
-            "glows": look == Some(Look::Spent),
-        })
-    };
-    let bar = grid.bar();
+    parts.into_iter().flat_map(fields).collect()
+}
+
+fn wording<C: Clock>(grid: &SampledGrid<C>, slider: &Slider<C>) -> Value {
+    let (plan, scene) = (grid.plan, grid.plan.scene);
+    let mut about = plan.notes(&grid.lattice);
+    about.splice(1..1, plan.cell_metres.map(cell_size));
+    let is_in_headline = Fact::sentence(&slider.headlines[slider.answer]).contains(&scene.answer);
+    let answer = Some(&scene.answer).filter(|_| !is_in_headline);
     json!({
         "title": scene.title,
-        "about": plan.notes(lattice),
-        "notes": [], "warnings": [], "until": null, "toward": false, "classes": null,
-        "journeys": [], "moves": null,
+        "about": about,
+        "notes": Vec::from_iter(scene.notes.iter().chain(answer)),
+        "warnings": scene.warnings,
+        "until": plan.limit(),
         "words": {
             "unit": scene.unit, "quantity": scene.quantity, "value": scene.value_name,
             "barrier": scene.barrier_name, "cause": scene.cause_name,
@@ -51,59 +40,65 @@ pub(super) fn facts<C: Clock>(
         "causeNames": cause_names(&scene.cause_names),
         "writesCause": scene.writes_cause,
         "hasRoutes": scene.parent.is_some(),
-        "wholeClock": C::WHOLE,
-        "window": [window.top.to_string(), window.left.to_string(), window.rows.to_string(), window.cols.to_string()],
-        "stride": lattice.stride.to_string(),
-        "rows": lattice.rows,
-        "cols": lattice.cols,
-        "stretch": plan.stretch(),
-        "stops": stops.times.iter().zip(counts).map(stop).collect::<Vec<_>>(),
-        "opening": opening,
-        "glowStops": (plan.glow() / stops.step).round(),
-        "phases": plan.timeline.phase_names().iter().enumerate().map(phase).collect::<Vec<_>>(),
-        "colours": {
-            "ramp": &RAMP[..], "tones": TONES, "barrier": colours::BARRIER,
-            "ember": colours::EMBER, "route": colours::ROUTE,
-        },
-        "bar": { "caption": bar.caption, "span": bar.ramp.span, "ticks": ticks(&bar.ticks()), "bands": [] },
-        "phaseKey": key(&grid.phase_key()),
-        "arrivalKey": key(&grid.unreached_key()),
-        "featureKey": key(&grid.feature_key()),
-        "pieces": grid.pieces().into_iter().map(|piece| sign(Sign::Piece(piece), piece.name)).collect::<Vec<_>>(),
-        "groups": [],
-        "routes": overlay::routes(lattice, scene),
-        "levels": scene.levels,
-        "coordinates": coordinates(window, scene),
+        "toward": scene.toward,
     })
 }
 
-fn ticks(times: &[f64]) -> Vec<(f64, String)> {
-    times.iter().map(|&time| (time, words::brief(time))).collect()
+/// "cells of 30 m", to three digits, since their size on the ground varies across a map.
+fn cell_size((width, height): (f64, f64)) -> String {
+    let (per, unit) = if width >= 1000.0 { (1000.0, "km") } else { (1.0, "m") };
+    let text = |metres: f64| words::number(format!("{:.2e}", metres / per).parse().unwrap_or(0.0));
+    if (width / height - 1.0).abs() < 0.01 {
+        format!("cells of {} {unit}", text(width))
+    } else {
+        format!("cells of {} × {} {unit}", text(width), text(height))
+    }
 }
 
-fn key(entries: &[Entry]) -> Vec<Value> {
-    entries.iter().map(|entry| sign(entry.sign, &entry.name)).collect()
+fn geometry<C: Clock>(grid: &SampledGrid<C>) -> Value {
+    let lattice = grid.lattice;
+    let Window { top, left, rows, cols } = lattice.window;
+    json!({
+        "window": [top.to_string(), left.to_string(), rows.to_string(), cols.to_string()],
+        "stride": lattice.stride.to_string(),
+        "rows": lattice.rows,
+        "cols": lattice.cols,
+        "stretch": grid.plan.stretch(),
+        "coordinates": coordinates(lattice.window, grid.plan.scene),
+    })
 }
 
-fn sign(sign: Sign, name: &str) -> Value {
-    let outline = |symbol| match symbol {
-        Symbol::Disc => "disc",
-        Symbol::Square => "square",
-        Symbol::Diamond => "diamond",
-        Symbol::Triangle => "triangle",
+fn times<C: Clock>(grid: &SampledGrid<C>, slider: &Slider<C>) -> Value {
+    let (plan, scene) = (grid.plan, grid.plan.scene);
+    let walker = |walker: &Walker, tick| {
+        let (row, col) = walker.at(tick);
+        let (at, cell) = (centre(&grid.lattice, (row, col)), format!("{row}, {col}"));
+        json!({ "at": at, "cell": cell, "deed": walker.deed(tick) })
     };
-    let (symbol, colour, letter): (_, Rgb, _) = match sign {
-        Sign::Colour(colour) => ("square", colour, None),
-        Sign::Piece(piece) => {
-            (outline(piece.symbol), colours::of_piece(piece.symbol), Some(piece.letter))
-        }
-        Sign::Marker(symbol, colour) => (outline(symbol), colour, None),
-        Sign::Line(colour) => ("line", colour, None),
-        Sign::Walker => ("disc", colours::WALKER, None),
-        Sign::Route => ("line", colours::ROUTE, None),
-        Sign::Isochrone => ("line", colours::FAINT_INK, None),
+    let stop = |(index, &time): (usize, &C)| {
+        json!({
+            "time": time.to_string(),
+            "clock": plan.clock(time),
+            "elapsed": time.since(plan.start),
+            "counts": Vec::from_iter(slider.counts[index].iter().map(|&count| words::whole(count))),
+            "figures": figures(slider.headlines[index].clone()),
+            "walker": scene.walker.as_ref().map(|it| walker(it, time.to_f64())),
+        })
     };
-    json!({ "name": name, "shape": symbol, "colour": colour, "letter": letter })
+    let level = |&time: &f64| {
+        let unit = if scene.time_of_day.is_some() { "" } else { &scene.unit };
+        json!({ "time": time, "name": plan.level_name(time), "unit": unit })
+    };
+    let moves = |Walker { moves, .. }: &Walker| json!({ "count": moves.len(), "first": moves[..moves.len().min(MOST_MOVES)] });
+    json!({
+        "wholeClock": C::WHOLE,
+        "stops": Vec::from_iter(slider.stops.times.iter().enumerate().map(stop)),
+        "opening": slider.opening,
+        "answer": slider.answer,
+        "glowStops": (plan.glow() / slider.stops.step).round(),
+        "levels": Vec::from_iter(scene.levels.iter().map(level)),
+        "moves": scene.walker.as_ref().map(moves),
+    })
 }
 
 /// The viewer shows a cause without a name as its number, so such names are left out.

@@ -4,9 +4,11 @@ mod cells;
 mod columns;
 mod coordinates;
 mod facts;
+mod key;
 mod links;
 mod overlay;
 mod shell;
+mod slider;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -14,20 +16,21 @@ use std::io;
 use gridspread::{Monitor, threads};
 use serde_json::json;
 
-use crate::clock::{Clock, Stops};
-use crate::phase_counts::phase_counts;
+use crate::clock::Clock;
 use crate::sampled_grid::SampledGrid;
 use crate::view_plan::ViewPlan;
 use crate::viewable::DynTimeline;
 use crate::{Error, Scene};
 use columns::{Column, Packed};
 pub use shell::{Shell, page_shell};
+use slider::Slider;
 
 /// The most blocks along a side.
 const SIDE: usize = 1024;
-const MOST_STEPS: usize = 400;
-/// Columns that compress so badly as to pass this many bytes are reduced further.
-const BUDGET: usize = 12_500_000;
+/// A page's data is reduced further to stay within so many bytes, though its cells keep at least
+/// the second number of them.
+const BUDGET: usize = 14_800_000;
+const LEAST_FOR_CELLS: usize = 4_000_000;
 
 /// The text of a page that opens at time `at`, or else on the arrival times.
 pub fn page<C: Clock>(
@@ -37,22 +40,20 @@ pub fn page<C: Clock>(
     monitor: Monitor,
 ) -> Result<String, Error> {
     let plan = ViewPlan::new(timeline, scene, at);
-    let (stops, opening) = stops(&plan, at);
-    let counts = phase_counts(&plan, &stops, monitor)?;
-
+    let slider = Slider::new(&plan, at, monitor)?;
     let mut side = SIDE;
-    let (grid, columns) = loop {
+    let data = loop {
         let grid = SampledGrid::new(&plan, (side, side));
-        let columns = cells::columns(&grid, &stops);
+        let columns = cells::columns(&grid, &slider.stops);
         monitor.report(0.5)?;
         let columns = pack(columns, scene.threads)?;
-        if columns.values().map(|column| column.packed.len()).sum::<usize>() <= BUDGET {
-            break (grid, columns);
+        let data = json!({ "facts": facts::facts(&grid, &slider), "columns": columns }).to_string();
+        let cells = columns.values().map(|column| column.packed.len()).sum::<usize>();
+        if data.len() <= BUDGET || cells <= LEAST_FOR_CELLS {
+            break data;
         }
         side = side * 3 / 4;
     };
-    let facts = facts::facts(&grid, &stops, &counts, opening);
-    let data = json!({ "facts": facts, "columns": columns }).to_string();
     Ok(shell::with_data(&Shell { scripts: shell::START, ..Shell::default() }, &data))
 }
 
@@ -66,19 +67,11 @@ pub fn page_data<C: Clock>(
     monitor: Monitor,
 ) -> Result<Vec<u8>, Error> {
     let plan = ViewPlan::new(timeline, scene, at);
-    let (stops, opening) = stops(&plan, at);
-    let counts = phase_counts(&plan, &stops, monitor)?;
+    let slider = Slider::new(&plan, at, monitor)?;
     let grid = SampledGrid::new(&plan, (side, side));
-    let columns = cells::columns(&grid, &stops);
+    let columns = cells::columns(&grid, &slider.stops);
     monitor.report(0.5)?;
-    Ok(columns::raw(facts::facts(&grid, &stops, &counts, opening), &columns))
-}
-
-/// The slider's stops, and the index of `at` among them.
-fn stops<C: Clock>(plan: &ViewPlan<C>, at: Option<C>) -> (Stops<C>, Option<usize>) {
-    let mut stops = plan.stops(MOST_STEPS);
-    let opening = at.map(|time| stops.include(time));
-    (stops, opening)
+    Ok(columns::raw(facts::facts(&grid, &slider), &columns))
 }
 
 fn pack(columns: Vec<(&str, Column)>, threads: usize) -> io::Result<BTreeMap<&str, Packed>> {

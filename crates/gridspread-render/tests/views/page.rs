@@ -64,7 +64,8 @@ fn the_data_alone_has_the_pages_facts_and_exact_arrivals() {
     let (head, body) = rest.split_at(u32::from_le_bytes(*length) as usize);
     let head: Value = serde_json::from_slice(head).unwrap();
     assert_eq!(head["facts"], facts(&run, &run.scene(), None));
-    let [start, length] = [0, 1].map(|at| head["columns"]["arrival"][at].as_u64().unwrap() as usize);
+    let [start, length] =
+        [0, 1].map(|at| head["columns"]["arrival"][at].as_u64().unwrap() as usize);
     let arrivals = body[start..][..length].as_chunks().0.iter().map(|&it| f64::from_le_bytes(it));
     assert!(arrivals.eq((0..15).map(|cell| f64::from(cell) / 7.0)));
 }

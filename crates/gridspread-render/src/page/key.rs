@@ -1,0 +1,82 @@
+//! The page's colours, and the legend that explains them.
+
+use serde_json::{Value, json};
+
+use crate::clock::Clock;
+use crate::colours::{self, RAMP, Rgb, TONES};
+use crate::key::{Entry, Sign};
+use crate::sampled_grid::SampledGrid;
+use crate::{Classes, Look, Symbol, words};
+
+pub(super) fn key<C: Clock>(grid: &SampledGrid<C>) -> Value {
+    let (plan, bar) = (grid.plan, grid.bar());
+    let phase = |(phase, name): (usize, &&str)| {
+        let look = plan.look(phase as u8);
+        json!({
+            "name": name,
+            "colour": look.map_or(TONES[0], colours::of_look),
+            "byArrival": look == Some(Look::Arrival),
+            "isSpent": look == Some(Look::Spent),
+        })
+    };
+    let classes = |classes: &Classes| {
+        json!({
+            "name": classes.name,
+            "replacesTime": classes.replaces_time,
+            "all": swatches(&classes.legend),
+            "key": entries(grid.class_key(false)),
+            "stateKey": entries(grid.class_key(true)),
+        })
+    };
+    let ticks = bar.ticks().into_iter().map(|time| (time, words::brief(time)));
+    let pieces = grid.pieces().into_iter().map(|piece| sign(Sign::Piece(piece), piece.name));
+    json!({
+        "phases": Vec::from_iter(plan.timeline.phase_names().iter().enumerate().map(phase)),
+        "colours": {
+            "ramp": &RAMP[..], "tones": TONES, "barrier": colours::BARRIER,
+            "ember": colours::EMBER, "paleSpent": colours::PALE_SPENT,
+            "route": colours::ROUTE, "walker": colours::WALKER,
+        },
+        "bar": {
+            "caption": bar.caption, "span": bar.ramp.span, "isUsedWithClasses": grid.uses_bar(),
+            "ticks": Vec::from_iter(ticks), "bands": swatches(&bar.bands),
+        },
+        "classes": plan.scene.classes.as_ref().map(classes),
+        "phaseKey": entries(grid.phase_key()),
+        "arrivalKey": entries(grid.unreached_key()),
+        "featureKey": entries(grid.feature_key()),
+        "pieces": Vec::from_iter(pieces),
+    })
+}
+
+pub(super) fn shape(symbol: Symbol) -> &'static str {
+    match symbol {
+        Symbol::Disc => "disc",
+        Symbol::Square => "square",
+        Symbol::Diamond => "diamond",
+        Symbol::Triangle => "triangle",
+    }
+}
+
+fn swatches(colours: &[(String, Rgb)]) -> Vec<Value> {
+    colours.iter().map(|(name, colour)| sign(Sign::Colour(*colour), name)).collect()
+}
+
+fn entries(entries: Vec<Entry>) -> Vec<Value> {
+    entries.iter().map(|entry| sign(entry.sign, &entry.name)).collect()
+}
+
+fn sign(sign: Sign, name: &str) -> Value {
+    let (shape, colour, letter) = match sign {
+        Sign::Colour(colour) => ("square", colour, None),
+        Sign::Piece(piece) => {
+            (shape(piece.symbol), colours::of_piece(piece.symbol), Some(piece.letter))
+        }
+        Sign::Marker(symbol, colour) => (shape(symbol), colour, None),
+        Sign::Walker => ("disc", colours::WALKER, None),
+        Sign::Line(colour) => ("line", colour, None),
+        Sign::Route => ("line", colours::ROUTE, None),
+        Sign::Isochrone => ("line", colours::INK, None),
+    };
+    json!({ "name": name, "shape": shape, "colour": colour, "letter": letter })
+}
