@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 from live_support import COST, WILDFIRE, repeat, serve, untimed  # noqa: F401
 from page import DESKTOP, Page, resize
@@ -10,12 +11,8 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-# What a page says and shows, whichever page it is.
-SHOWN = """[
-    it.run.facts.stops.map(({ time, figures }) => [time, figures]),
-    it.run.facts.window,
-    Array.from(it.run.arrival, String).join(),
-]"""
+FIGURES = "[it.run.facts.window, it.run.facts.stops.map(({ time, figures }) => [time, figures])]"
+ARRIVALS = "Array.from(it.run.arrival, Number)"
 
 
 class Editor(Page):
@@ -37,11 +34,7 @@ class Editor(Page):
         )
 
     def click(self, name):
-        box = self.script(
-            "(arguments[0].scrollIntoView({block: 'nearest'}), arguments[0].getBoundingClientRect().toJSON())",
-            self.control(name),
-        )
-        self.drag((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2))
+        self.control(name).click()
         return self.settle()
 
     def type(self, name, text):
@@ -55,6 +48,7 @@ class Editor(Page):
     def use(self, tool, *cells):
         """Takes a tool, and taps one cell or drags through several."""
         self.click(tool)
+        self.script("scrollTo(0, 0)")
         centres = [[row + 0.5, col + 0.5] for row, col in cells]
         points = self.script("arguments[0].map((cell) => it.map.cellToPixels(cell))", centres)
         box = self.box("map")
@@ -88,13 +82,16 @@ def check(chrome, repeat, tmp_path):
         return path.read_bytes()
 
     def compare(page):
-        shown, command = page.script(SHOWN), page.text("command")
+        figures, arrivals = page.script(FIGURES), page.script(ARRIVALS)
+        command = page.text("command")
         raster = download(page, "Raster", "result.tif")
         summary = repeat(download(page, "Edits", "edits.zip"), "-o again.html")
         assert (tmp_path / "edits/command.txt").read_text("utf-8").strip() == command
         assert (tmp_path / "result.tif").read_bytes() == raster
         chrome.get((tmp_path / "again.html").as_uri())
-        assert Page(chrome).script(SHOWN) == shown
+        assert Page(chrome).script(FIGURES) == figures
+        # A page in a file keeps six digits.
+        np.testing.assert_allclose(page.script(ARRIVALS), arrivals, rtol=1e-5)
         return summary
 
     return compare
@@ -188,7 +185,7 @@ def test_culture(edit, check, tmp_path):
     page.use("Cell", (-2, 1))
     page.use("Wall", (0, 0))
     page.type("Hours", "12")
-    assert check(page)["hour"] == 12
+    assert check(page)["at"] == 12
     assert (tmp_path / "edits/dish.txt").read_text() == "# 3\n0 0\n0 1\n0 2\n# #\n"
 
 
@@ -230,7 +227,7 @@ def test_a_pinch_takes_back_the_stroke_that_began_it(chrome, serve):
         points = [{**point, "id": number} for number, point in enumerate(points)]
         event = {"type": f"touch{kind}", "touchPoints": points}
         chrome.execute_cdp_cmd("Input.dispatchTouchEvent", event)
-        page.script("new Promise(requestAnimationFrame)")
+        page.script("await new Promise(requestAnimationFrame)")
         assert page.settle()["done"] == (kind == "Move")
 
 
@@ -258,8 +255,6 @@ def test_the_start_page_opens_every_model_with_no_file(chrome, serve, repeat):
             server.ask(f"{model}/summary.json")
         )
     submit("blast", "EE\nE?")
-    assert chrome.find_element(By.CSS_SELECTOR, "#blast output").text.startswith(
-        "edits/board.txt:2:2: "
-    )
+    assert "board.txt:2:2: ?" in chrome.find_element(By.CSS_SELECTOR, "#blast output").text
     submit("fire", '{"11", "21"}\n2\nReturns: {"..", "**" }')
     assert Page(chrome).time == "2"

@@ -166,6 +166,7 @@ def random_edit(rng, state):
         ],
         [*WILDFIRE, "--from", "wildfire/firebreak.geojson", "--snap", "9"],
         ["fire", "cost/landcover.asc", "--from", "cost/clinics.csv"],
+        [*WILDFIRE[:6], "--moisture=4,5,6,40,70", "--weather", "wildfire/wind/afternoon.atm"],
         ["fire", "fire/pasted.txt"],
         ["blast", "blast/game.json", "--rules", "pommerman"],
         ["culture", "culture/cases.txt", "--case", "2"],

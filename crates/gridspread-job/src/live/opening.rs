@@ -27,44 +27,31 @@ pub(super) struct Opening {
 impl Opening {
     /// Reads and solves the job.
     pub fn new(mut line: CommandLine, monitor: Monitor) -> Result<Self> {
-        let solver = Solver::default();
-        let mut within = line.value("within").and_then(|it| it.parse().ok());
-        let mut candidates = Vec::new();
-        if line.has_any(&["weights"]) && !line.has_any(&["site", "capacity"]) {
-            line.remove("within");
-            candidates = line.remove("candidates");
-        }
+        let within = line.value("within").and_then(|it| it.parse().ok());
+        let (solver, candidates) = (Solver::default(), set_siting_aside(&mut line));
         let options = solver.options(&line)?;
         let board = Board::read(&options, &mut line)?;
-        if board.is_none() && !line.has_any(&[&PlaceList::Sources.flags()[..], &["site"]].concat())
-        {
-            let (row, col) = middle_open_cell(&solver, &line, monitor)?;
-            line.add("from", format!("{row},{col}"));
-        }
-        let Solved { run, targets } = solver.solve(&line, monitor)?;
+        let Solved { run, targets } = solve_from_somewhere(&solver, &mut line, monitor)?;
         let (setting, summary) = (run.setting(), run.summary(monitor)?);
+
         let levels = numbers(&summary["weights"]["levels"]);
-        within = within.or(levels.get(levels.len().saturating_sub(1) / 2).copied());
-        fix_questions(
-            &mut line,
-            &levels,
-            summary["hour"].as_u64().or(board.as_ref().and_then(|it| it.time)),
-        );
-        let sources = &setting.sources.places;
-        let given = match line.model {
-            Model::Blast => 0,
-            _ => sources.len() - summary["sites"].as_array().map_or(0, Vec::len),
+        let hour = summary["at"].as_u64().filter(|_| line.model == Model::Culture);
+        fix_questions(&mut line, &levels, hour.or(board.as_ref().and_then(|it| it.time)));
+        let within = within.or(levels.get(levels.len().saturating_sub(1) / 2).copied());
+
+        // A blast's sources are bombs, and sites are chosen anew by each solve.
+        let sites = summary["sites"].as_array().map_or(0, Vec::len);
+        let movable = if line.model == Model::Blast { 0 } else { setting.sources.places.len() - sites };
+        let classes = match options {
+            Options::Cost(job) => Classes::read(&job)?,
+            _ => Classes::default(),
         };
         let first = Draft {
             map: setting.map.clone(),
-            sources: Pins::new(PlaceList::Sources, &sources[..given], &line),
+            sources: Pins::new(PlaceList::Sources, &setting.sources.places[..movable], &line),
             targets: Pins::new(PlaceList::Targets, &targets.places, &line),
-            classes: if let Options::Cost(job) = options {
-                Classes::read(&job)?
-            } else {
-                Classes::default()
-            },
             strokes: Vec::new(),
+            classes,
             board,
             line,
         };
@@ -101,8 +88,22 @@ impl Opening {
     }
 }
 
-/// Where a job with no source gets one, for the user to drag.
-fn middle_open_cell(solver: &Solver, line: &CommandLine, monitor: Monitor) -> Result<Cell> {
+/// Removes the flags that are only for the page's best next site, and gives its candidates.
+fn set_siting_aside(line: &mut CommandLine) -> Vec<String> {
+    if !line.has_any(&["weights"]) || line.has_any(&["site", "capacity"]) {
+        return Vec::new();
+    }
+    line.remove("within");
+    line.remove("candidates")
+}
+
+/// A job that lacks a source gets one on the open cell nearest the middle, for the user to drag.
+fn solve_from_somewhere(solver: &Solver, line: &mut CommandLine, monitor: Monitor) -> Result<Solved> {
+    let needs_one = matches!(line.model, Model::Cost | Model::Wildfire);
+    match solver.solve(line, monitor) {
+        Err(Error::Usage(_)) if needs_one && !line.has_any(&PlaceList::Sources.flags()) => {}
+        solved => return solved,
+    }
     let nearest_open = |(row, col): Cell| {
         let mut line = line.clone();
         line.add("from", format!("{row},{col}"));
@@ -112,7 +113,9 @@ fn middle_open_cell(solver: &Solver, line: &CommandLine, monitor: Monitor) -> Re
         Ok::<_, Error>((setting.sources.places[0].anchor(), setting.map.shape))
     };
     let (_, (rows, cols)) = nearest_open((0, 0))?;
-    Ok(nearest_open((rows / 2, cols / 2))?.0)
+    let ((row, col), _) = nearest_open((rows / 2, cols / 2))?;
+    line.add("from", format!("{row},{col}"));
+    solver.solve(line, monitor)
 }
 
 /// Default levels and times follow the result, but figures before and after an edit must answer

@@ -143,6 +143,7 @@ class Editor {
     context.save();
     for (const line of lines) drawStroke(context, this.view.map, line);
     if (model === "wildfire" && wind.metres_per_second > 0) drawWind(context, wind.from);
+    if (model === "culture") drawFirstCells(context, this.view.map);
     this.gesture?.draw?.(context);
     context.restore();
   }

@@ -218,7 +218,7 @@ function cultureKit(editor) {
   // A number box would round the latest hours.
   const hours = Object.assign(document.createElement("input"), { inputMode: "numeric" });
   return {
-    tools: [moveTool("Choose a tool to change the dish"), numberBrush("Cell", "Vitality", 3), brush("Wall", null), brush("Empty", 0)],
+    tools: [moveTool("The first cells are framed in white"), numberBrush("Cell", "Vitality", 3), brush("Wall", null), brush("Empty", 0)],
     settings: [fieldGroup("Rules", [flagField(editor, "Hours", "at", hours)])],
   };
 }

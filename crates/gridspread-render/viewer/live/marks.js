@@ -1,12 +1,12 @@
 // What the editor draws over the map: its lines, its handles, the wind, and a gesture in progress.
 
-const MARK_COLOURS = { barrier: "#d11f3c", road: "#ffffff", edge: "#1c1c24", handle: "#ffffff" };
+const [MARK_DARK, MARK_LIGHT] = ["#1c2026", "#ffffff"];
 
 /** @type {(cell: Cell) => Cell} */
 const middleOf = ([row, col]) => [row + 0.5, col + 0.5];
 
 /**
- * A line with a dark edge, so that it shows on any ground.
+ * A line with an edge of the opposite shade, so that it shows on any ground.
  * @param {CanvasRenderingContext2D} context
  * @param {Point[]} points In pixels.
  * @param {string} colour
@@ -16,7 +16,7 @@ function drawEdged(context, points, colour, width) {
   context.lineCap = context.lineJoin = "round";
   context.beginPath();
   for (const point of [points[0], ...points]) context.lineTo(...point);
-  for (const [style, lineWidth] of [[MARK_COLOURS.edge, width + 2], [colour, width]]) {
+  for (const [style, lineWidth] of [[colour === MARK_DARK ? MARK_LIGHT : MARK_DARK, width + 2], [colour, width]]) {
     Object.assign(context, { strokeStyle: style, lineWidth }).stroke();
   }
 }
@@ -28,7 +28,7 @@ function drawEdged(context, points, colour, width) {
  */
 function drawStroke(context, map, { cells, is_road }) {
   const points = cells.map((cell) => map.cellToPixels(middleOf(cell)));
-  drawEdged(context, points, is_road ? MARK_COLOURS.road : MARK_COLOURS.barrier, 3);
+  drawEdged(context, points, is_road ? MARK_LIGHT : MARK_DARK, 3);
 }
 
 /**
@@ -37,7 +37,7 @@ function drawStroke(context, map, { cells, is_road }) {
  */
 function drawHandle(context, [x, y]) {
   const turns = Array.from({ length: 25 }, (_, step) => (step * Math.PI) / 12);
-  drawEdged(context, turns.map((turn) => [x + 15 * Math.cos(turn), y + 15 * Math.sin(turn)]), MARK_COLOURS.handle, 2);
+  drawEdged(context, turns.map((turn) => [x + 15 * Math.cos(turn), y + 15 * Math.sin(turn)]), MARK_LIGHT, 2);
 }
 
 /**
@@ -46,10 +46,26 @@ function drawHandle(context, [x, y]) {
  * @param {Cell[]} cells
  */
 function drawCells(context, map, cells) {
-  context.fillStyle = "#1c1c2466";
+  context.fillStyle = `${MARK_DARK}66`;
   for (const cell of cells) {
     const [[left, top], [right, bottom]] = [cell, [cell[0] + 1, cell[1] + 1]].map(([row, col]) => map.cellToPixels([row, col]));
     context.fillRect(left, top, right - left, bottom - top);
+  }
+}
+
+/**
+ * Frames the cells that a culture began with, which are the only ones that can be emptied.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} map
+ */
+function drawFirstCells(context, map) {
+  const { run, side } = map;
+  if (Math.min(...map.cellSide) < 6) return;
+  Object.assign(context, { strokeStyle: MARK_LIGHT, lineWidth: 2 });
+  for (let block = 0; block < run.blocks; block++) {
+    if (!run.isReached(block) || run.arrival[block] > 0) continue;
+    const [x, y] = map.toPixels(run.centre(block));
+    context.strokeRect(x - side[0] / 2, y - side[1] / 2, ...side);
   }
 }
 
@@ -62,7 +78,7 @@ function drawArrow(context, tail, tip) {
   const back = Math.atan2(tail[1] - tip[1], tail[0] - tip[0]);
   /** @type {(turn: number) => Point} */
   const barb = (turn) => [tip[0] + 12 * Math.cos(back + turn), tip[1] + 12 * Math.sin(back + turn)];
-  drawEdged(context, [tail, tip, barb(0.5), tip, barb(-0.5)], MARK_COLOURS.handle, 3);
+  drawEdged(context, [tail, tip, barb(0.5), tip, barb(-0.5)], MARK_LIGHT, 3);
 }
 
 /**
