@@ -2,7 +2,6 @@
 
 import json
 
-import numpy as np
 import pytest
 from live_support import COST, WILDFIRE, repeat, serve, untimed  # noqa: F401
 from page import DESKTOP, Page, resize
@@ -11,8 +10,10 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-FIGURES = "[it.run.facts.window, it.run.facts.stops.map(({ time, figures }) => [time, figures])]"
-ARRIVALS = "Array.from(it.run.arrival, Number)"
+FIGURES = "it.run.facts.stops.map(({ time, figures }) => [time, figures])"
+ARRIVALS = """Object.fromEntries(
+    Array.from(it.run.arrival, (time, block) => [it.run.position(block), Number(time)])
+        .filter((_, block) => it.run.isReached(block)))"""
 
 
 class Editor(Page):
@@ -91,7 +92,7 @@ def check(chrome, repeat, tmp_path):
         chrome.get((tmp_path / "again.html").as_uri())
         assert Page(chrome).script(FIGURES) == figures
         # A page in a file keeps six digits.
-        np.testing.assert_allclose(page.script(ARRIVALS), arrivals, rtol=1e-5)
+        assert page.script(ARRIVALS) == pytest.approx(arrivals, rel=1e-5)
         return summary
 
     return compare

@@ -56,6 +56,7 @@ def keywords(function):
 def test_every_flag_is_a_keyword_or_a_query(gridspread, model):
     functions, results = MODELS[model]
     offered = {name for function in functions for name in keywords(function)[1]}
+    offered |= {gs.live.__name__, *inspect.signature(gs.live).parameters}
     for name, member in (pair for result in results for pair in inspect.getmembers(result)):
         offered |= {name, name.removeprefix("save_")}
         if inspect.isfunction(member):

@@ -132,6 +132,8 @@ pub struct Scene<'a> {
     /// The part of the plane to show. By default it is the timeline's extent, or the surroundings
     /// of a spread that covers little of it.
     pub window: Option<Window>,
+    /// Whether that default is always the extent.
+    pub is_uncropped: bool,
     /// The most threads on which to read the timeline.
     pub threads: usize,
 }
@@ -171,6 +173,7 @@ impl Default for Scene<'_> {
             to_xy: None,
             to_lonlat: None,
             window: None,
+            is_uncropped: false,
             threads: 1,
         }
     }

@@ -293,7 +293,8 @@ fn surroundings<C: Clock>(
     extent: Window,
 ) -> Option<Window> {
     let places = marked_cells(scene);
-    if extent.rows.max(extent.cols) <= COARSE as u64 || places.clone().next().is_none() {
+    let is_small = extent.rows.max(extent.cols) <= COARSE as u64;
+    if scene.is_uncropped || is_small || places.clone().next().is_none() {
         return None;
     }
     let bounds = |side: usize| {

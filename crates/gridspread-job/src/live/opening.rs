@@ -41,7 +41,8 @@ impl Opening {
 
         // A blast's sources are bombs, and sites are chosen anew by each solve.
         let sites = summary["sites"].as_array().map_or(0, Vec::len);
-        let movable = if line.model == Model::Blast { 0 } else { setting.sources.places.len() - sites };
+        let movable =
+            if line.model == Model::Blast { 0 } else { setting.sources.places.len() - sites };
         let classes = match options {
             Options::Cost(job) => Classes::read(&job)?,
             _ => Classes::default(),
@@ -98,7 +99,11 @@ fn set_siting_aside(line: &mut CommandLine) -> Vec<String> {
 }
 
 /// A job that lacks a source gets one on the open cell nearest the middle, for the user to drag.
-fn solve_from_somewhere(solver: &Solver, line: &mut CommandLine, monitor: Monitor) -> Result<Solved> {
+fn solve_from_somewhere(
+    solver: &Solver,
+    line: &mut CommandLine,
+    monitor: Monitor,
+) -> Result<Solved> {
     let needs_one = matches!(line.model, Model::Cost | Model::Wildfire);
     match solver.solve(line, monitor) {
         Err(Error::Usage(_)) if needs_one && !line.has_any(&PlaceList::Sources.flags()) => {}

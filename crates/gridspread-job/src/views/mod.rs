@@ -24,7 +24,7 @@ pub enum Medium {
     Gif,
     /// The whole run, opened at the view's time.
     Html,
-    /// A page's data alone, on at most `side` blocks each way.
+    /// A page's data alone, for the whole map on at most `side` blocks each way.
     Data { side: usize },
     /// Plays until the user quits, paused at the view's time, and gives no bytes.
     Terminal,
@@ -57,7 +57,10 @@ impl<'r> View<'r> {
                 Medium::Png => render::picture(timeline, &scene, at).bytes,
                 Medium::Gif => render::animation(timeline, &scene, monitor)?.bytes,
                 Medium::Html => render::page(timeline, &scene, at, monitor)?.into_bytes(),
-                Medium::Data { side } => render::page_data(timeline, &scene, at, side, monitor)?,
+                Medium::Data { side } => {
+                    let scene = Scene { is_uncropped: true, ..scene };
+                    render::page_data(timeline, &scene, at, side, monitor)?
+                }
                 Medium::Terminal => render::play(timeline, &scene, at, monitor).map(|()| vec![])?,
             })
         }))

@@ -86,8 +86,10 @@ fn read_stream(options: &WeatherOptions) -> Result<WeatherStream> {
         Some(_) => Besides::Nothing,
         None => Besides::Moisture,
     };
-    let (file, sheet) = input.open_selected()?;
-    Ok(io::read_weather(file, sheet, besides, options.start)?)
+    input.keep(format_args!("weather, given moisture: {}", options.moisture.is_some()), |input| {
+        let (file, sheet) = input.open_selected()?;
+        Ok(io::read_weather(file, sheet, besides, options.start)?)
+    })
 }
 
 /// Adds what each record says of moisture. Those before the start have negative minutes.

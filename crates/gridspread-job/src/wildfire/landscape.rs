@@ -149,7 +149,9 @@ fn read_layers(
         Input::Array { map, bands } => {
             LandscapeLayers::from_bands(&name, bands.clone(), map.georef.clone())?
         }
-        file => io::read_landscape(file.open()?, density, threads)?,
+        file => {
+            file.keep("landscape", |it| Ok(io::read_landscape(it.open()?, density, threads)?))?
+        }
     };
     if crown {
         check_canopy(&read, &name)?;
