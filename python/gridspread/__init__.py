@@ -26,8 +26,10 @@ from ._errors import InputError, InputWarning, UsageError
 from ._evacuation import EvacuationResult
 from ._fire import fire
 from ._inputs import by_field
+from ._live import LiveServer, live
 from ._practice import CheckResult, check, generate
 from ._probability import BurnProbabilityResult, burn_probability
+from ._solver import CostSolver
 from ._spread import FireResult
 from ._wildfire import HeadFireResult, WildfireResult, head_fire, wildfire
 
@@ -41,6 +43,7 @@ __all__ = [
     "BurnProbabilityResult",
     "CheckResult",
     "CostResult",
+    "CostSolver",
     "CultureResult",
     "Detonation",
     "Escape",
@@ -49,6 +52,7 @@ __all__ = [
     "HeadFireResult",
     "InputError",
     "InputWarning",
+    "LiveServer",
     "Route",
     "UsageError",
     "WildfireResult",
@@ -63,6 +67,7 @@ __all__ = [
     "fire",
     "generate",
     "head_fire",
+    "live",
     "wildfire",
 ]
 

@@ -16,6 +16,7 @@ def cost_distance(
     *,
     sources_xy: Points | None = None,
     sources_lonlat: Points | None = None,
+    start_values: Grid | None = None,
     targets: Places | None = None,
     targets_xy: Points | None = None,
     targets_lonlat: Points | None = None,
@@ -34,6 +35,7 @@ def cost_distance(
     negative_is_barrier: bool = False,
     zero_is_barrier: bool = False,
     no_squeeze: bool = False,
+    no_corner_cut: bool = False,
     roads: Features | Table | Sequence[Features | Table] | None = None,
     road_speeds: Mapping[int, Speed] | Mapping[str, Speed] | Table | None = None,
     water: Overlays | None = None,
@@ -67,7 +69,9 @@ def cost_distance(
             file. A chunked array is solved on Dask.
         sources: Cells as (row, column) or (row, column, start), or a file, table, features or
             raster of them. `sources_xy` and `sources_lonlat` add more in those coordinates.
-        targets: The same for the ends of routes, with `targets_xy` and `targets_lonlat`.
+        start_values: A start for each cell, where it is finite. They are one more source, the
+            last. Any start may be negative.
+        targets: As `sources`, for the ends of routes, with `targets_xy` and `targets_lonlat`.
         pairs: Which sources go with which targets. By default routes come from the nearest, and
             the matrix has all. "neighbours" and "others" link the sources, and take no targets.
         snap: How many cells a place may move to find an open one.
@@ -86,6 +90,7 @@ def cost_distance(
         negative_is_barrier: Makes a negative value a barrier, not an error.
         zero_is_barrier: Makes a cost of 0 a barrier, not free.
         no_squeeze: Forbids a diagonal step between two barriers that touch at a corner.
+        no_corner_cut: Forbids a diagonal step past the corner of any barrier.
         roads: Lines whose cells take the speed of their class, even over water.
         road_speeds: As `reclass`, for the classes of roads. The default is for OpenStreetMap.
         water: Lines, polygons or masks whose cells are closed, unless a road crosses them.

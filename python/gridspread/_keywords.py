@@ -101,6 +101,7 @@ _RASTERS: dict[str, Callable[[Any, str, bool], object]] = {
     **dict.fromkeys(["sources", "targets", "candidates"], cells_and_files),
     **dict.fromkeys(["dem", "weights", "zones", "ahead_of", "ignition_weights", "observed"], layer),
     **dict.fromkeys(["barriers", "water", "treatments"], layers),
+    "start_values": layer,
 }
 
 

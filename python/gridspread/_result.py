@@ -16,7 +16,7 @@ from ._types import Layer, Options, Path
 from ._xarray import Frame
 
 #: The arguments whose arrays a solved run still reads.
-_BORROWED = {"field", "costs", "landscape", "dem", "weights"}
+_BORROWED = {"field", "costs", "landscape", "dem", "weights", "start_values"}
 
 Run = TypeVar("Run", bound=_core.Run, covariant=True)
 

@@ -24,8 +24,8 @@ pub use models::{blast, culture, paste, wildfire};
 pub use overlay::{Overlay, read_overlay};
 pub use raster::lengths::{VOID_MARKS, to_metres};
 pub use raster::{
-    CellType, Notation, Raster, RasterFormat, read_bands, read_raster, read_text_grid,
-    write_attribute_table, write_raster,
+    CellType, Notation, Raster, RasterFormat, read_bands, read_game_map, read_raster,
+    read_text_grid, write_attribute_table, write_raster,
 };
 pub use table::workbook::read_table_text;
 pub use table::{

@@ -11,7 +11,7 @@ use gridspread::{ArrivalField, Cell, Grid, Monitor, Neighbours, SolveError, Sour
 use gridspread_geo::Map;
 use serde::Deserialize;
 
-use crate::cost::{CostOptions, CoverSummary, Layers, Terrain, draw_cover};
+use crate::cost::{CostOptions, CoverSummary, Layers, Terrain, draw_cover, first_start};
 use crate::error::{Error, Result};
 use crate::fire::{self, FireOptions};
 use crate::heights::in_metres;
@@ -48,6 +48,7 @@ pub struct Chunk {
     pub closed: Option<Array>,
     /// The codes of water and roads.
     pub cover: Option<Array>,
+    pub start_values: Option<Array>,
 }
 
 impl Chunk {
@@ -96,6 +97,7 @@ impl ChunkedJob {
         let (neighbours, outputs) = options.check()?;
         let mut setting = setting(&options.input, &options.map, &options.limits, outputs)?;
         setting.placing.by_centre = options.grid.by_centre();
+        setting.placing.is_signed = true;
         let terrain = Terrain::new(&options, neighbours, &mut setting)?;
         if terrain.repeats_first_column {
             setting.warnings.push(format!(
@@ -139,16 +141,31 @@ impl ChunkedJob {
         Ok((runs.in_order(), summary))
     }
 
-    /// Fills `setting.sources`. `open` says whether a cell is free of barriers.
-    pub fn place_sources(&mut self, open: &dyn Fn(Cell) -> bool) -> Result<()> {
+    /// Fills `setting.sources`. `open` says whether a cell is free of barriers, and `first` is the
+    /// earliest of the chunks' [first starts](Self::first_start), counted in the whole raster.
+    pub fn place_sources(
+        &mut self,
+        open: &dyn Fn(Cell) -> bool,
+        first: Option<(Cell, f64)>,
+    ) -> Result<()> {
         let Self { setting, model } = self;
         match model {
             Model::Fire(options, _) => options.place_sources(setting, open)?,
             Model::Cost(options, _) => {
                 setting.sources = setting.resolve(&options.sources.0, Role::Source, open)?;
+                options.list_start_values(first, setting)?;
             }
         }
         Ok(())
+    }
+
+    /// The chunk's open cell with the earliest start value, and that value.
+    pub fn first_start(&self, chunk: &Chunk) -> Result<Option<(Cell, f64)>> {
+        let (Model::Cost(_, terrain), Some(Array(starts))) = (&self.model, &chunk.start_values)
+        else {
+            return Ok(None);
+        };
+        Ok(first_start(starts, &self.cost_on(terrain, chunk)?))
     }
 
     /// Whether each cell is free of barriers.
@@ -179,6 +196,8 @@ impl ChunkedJob {
             }
             Model::Cost(_, terrain) => {
                 let cost = self.cost_on(terrain, chunk)?;
+                let starts = chunk.start_values.iter().map(|Array(starts)| starts.clone());
+                let cost = starts.fold(cost, Cost::start_values);
                 cost.sources(sources).solve_with(monitor).map(|it| ChunkRun::Cost(it.into()))
             }
         };
@@ -223,7 +242,7 @@ fn setting(
 ) -> Result<Setting> {
     check_band(options.band)?;
     let setting = Setting::new(input.map()?, options, limits.threads(), outputs)?;
-    Ok(Setting { until: limits.until()?, ..setting })
+    Ok(Setting { until: limits.signed_until()?, ..setting })
 }
 
 impl ChunkRun {

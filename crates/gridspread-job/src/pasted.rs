@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gridspread_io::paste::{Extras, Puzzle, read_pasted};
-use gridspread_io::{Format, read_raster, read_text_grid};
+use gridspread_io::{Format, Notation, Raster, Text, read_game_map, read_raster, read_text_grid};
 
 use crate::error::Result;
 use crate::input::Input;
@@ -26,7 +26,7 @@ fn read_field(input: &Input, band: Option<usize>, threads: usize) -> Result<(Lay
     let file = input.open()?;
     let is_text = file.format() == Format::Text && band.is_none();
     let (raster, extras) = match is_text {
-        true => read_pasted(file.text()?, Puzzle::Fire, |text| read_text_grid(text, threads))?,
+        true => paste_or_map(file.text()?, threads)?,
         false => (read_raster(file, band, threads)?, Extras::default()),
     };
     if raster.georef.is_some() && is_text && input.path().is_some_and(Path::is_file) {
@@ -34,6 +34,15 @@ fn read_field(input: &Input, band: Option<usize>, threads: usize) -> Result<(Lay
         return Ok((Layer::load(input, band, threads)?, extras));
     }
     Ok((Layer::of(input.name(), raster), extras))
+}
+
+/// A paste or, failing that, a game map. Its open cells print as 1, since `.` is a burned one.
+fn paste_or_map(text: Text, threads: usize) -> Result<(Raster, Extras)> {
+    let map = read_game_map(&text, threads);
+    read_pasted(text, Puzzle::Fire, |text| read_text_grid(text, threads)).or_else(|fault| {
+        let map = Raster { notation: Notation::Characters, ..map.unwrap_or(Err(fault))? };
+        Ok((map, Extras::default()))
+    })
 }
 
 /// Whether the `pasted` answer is `ours`, if there is one. One that differs adds to `warnings`.

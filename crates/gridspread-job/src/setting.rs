@@ -12,9 +12,10 @@ use serde::Serialize;
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::layer::{Layer, Overlay};
-use crate::options::{MapOptions, Places};
+use crate::levels::{in_order, levels_or_round, round_between};
+use crate::options::{Dtype, MapOptions, Places, SpreadQuery};
 use crate::places::{Placing, Resolved, Resolver, Role};
-use crate::product::Outputs;
+use crate::product::{Cells, Outputs};
 use crate::regrid::Regrid;
 use crate::words::count;
 
@@ -153,6 +154,35 @@ impl Setting {
     /// The time limit as a solver takes it.
     pub(crate) fn limit(&self) -> f64 {
         self.until.unwrap_or(f64::INFINITY)
+    }
+
+    /// The earliest start, or 0 if none is negative.
+    pub(crate) fn origin(&self) -> f64 {
+        self.sources.places.iter().fold(0.0, |origin, place| place.start.min(origin))
+    }
+
+    /// Whether the run has negative times.
+    pub(crate) fn is_signed(&self) -> bool {
+        self.origin() < 0.0
+    }
+
+    /// Refuses levels or a time that the run cannot answer for.
+    pub(crate) fn check_query(&self, query: &SpreadQuery) -> Result<()> {
+        if self.is_signed() { query.check_signed(self.until) } else { query.check(self.until) }
+    }
+
+    /// `levels` in order or, if there are none, round ones up to the `last` arrival.
+    pub(crate) fn levels(&self, levels: &[f64], last: f64) -> Result<Vec<f64>> {
+        match levels {
+            _ if !self.is_signed() => levels_or_round(levels, last, self.until),
+            [] => Ok(round_between(self.origin(), last, self.until)),
+            _ => in_order(levels, self.until),
+        }
+    }
+
+    /// The cells of a raster of the run's times.
+    pub(crate) fn time_cells(&self, dtype: Dtype) -> Cells {
+        if self.is_signed() { Cells::Signed(dtype) } else { Cells::Real(dtype) }
     }
 
     /// Says once if lon/lat may be far out. The map may have been regridded since it was read.

@@ -69,8 +69,13 @@ impl Chunked {
         Ok((runs_as_array(py, runs)?, serde_json::json!(summary).to_string()))
     }
 
-    /// Finds the sources' cells, asking `is_open(row, col)` about barriers.
-    fn place_sources(&mut self, is_open: &Bound<'_, PyAny>) -> PyResult<Vec<Placed>> {
+    /// Finds the sources' cells, asking `is_open(row, col)` about barriers. `first` is the earliest
+    /// start value.
+    fn place_sources(
+        &mut self,
+        is_open: &Bound<'_, PyAny>,
+        first: Option<(Cell, f64)>,
+    ) -> PyResult<Vec<Placed>> {
         let raised = OnceCell::new();
         let open = |cell: Cell| {
             // After an exception, an open cell ends each search at once.
@@ -80,7 +85,7 @@ impl Chunked {
                     true
                 })
         };
-        let placed = self.0.place_sources(&open);
+        let placed = self.0.place_sources(&open, first);
         raised.into_inner().map_or_else(|| placed.map_err(raise), Err)?;
         let placed = |place: &Place| (place.label.number, place.start, place.cells.to_vec());
         Ok(self.0.setting.sources.places.iter().map(placed).collect())
@@ -94,6 +99,11 @@ impl Chunked {
         summary["sources"] = serde_json::json!(SourceSummary::list(&setting.sources));
         summary["notes"] = serde_json::json!(setting.sources.notes);
         summary.to_string()
+    }
+
+    fn first_start(&self, window: &Keywords) -> PyResult<Option<(Cell, f64)>> {
+        let chunk = options::<Chunk>(window)?;
+        work(window.py(), |_| self.0.first_start(&chunk))
     }
 
     fn open_cells<'py>(&self, window: &Keywords<'py>) -> PyResult<Array<'py, bool>> {

@@ -13,6 +13,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::Lent;
+use crate::errors::raise;
 use crate::keywords::{Keywords, query};
 use crate::run::Stepped;
 use crate::spread::Spread;
@@ -71,6 +72,7 @@ impl Cost {
 
     fn matrix<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py>> {
         let (sources, targets) = (&self.0.setting().sources, self.0.matrix_targets());
+        self.0.check_matrix().map_err(raise)?;
         if !self.0.is_network() {
             let pairs = work(py, |monitor| self.0.matrix(monitor))?;
             let (from, to) = ends(py, &pairs, sources, targets);

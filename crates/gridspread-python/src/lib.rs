@@ -13,6 +13,7 @@ mod guard;
 mod keywords;
 mod practice;
 mod run;
+mod solver;
 mod spread;
 mod work;
 
@@ -35,6 +36,7 @@ mod _core {
         keywords::split_selector,
         practice::{check, generate},
         run::{Run, Stepped},
+        solver::Solver,
         spread::{Spread, burn_probability, fire, head_fire, merge_runs, wildfire},
     };
 

@@ -65,7 +65,7 @@ impl<'r> Found<'r> {
 fn array<'py>(py: Python<'py>, raster: &Raster) -> PyResult<Bound<'py, PyAny>> {
     let or = |value: f64, missing| if value.is_nan() { missing } else { value };
     Ok(match raster.cells {
-        Cells::Real(_) | Cells::Extended(_) => {
+        Cells::Real(_) | Cells::Signed(_) | Cells::Extended(_) => {
             arrays::by_rows(py, raster.shape, &raster.read_row)?.into_any()
         }
         Cells::Tick => arrays::converted(py, raster, |tick| or(tick, -1.0) as i32)?.into_any(),

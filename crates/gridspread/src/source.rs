@@ -1,6 +1,6 @@
 //! Where a spread starts, and which cells count as neighbours.
 
-use crate::{Cell, memory};
+use crate::{Cell, SolveError, memory};
 
 /// Where and when a spread starts: one cell, or all the cells of a line or an area.
 ///
@@ -56,6 +56,24 @@ impl Source {
     /// When it starts.
     pub fn start(&self) -> f64 {
         self.start
+    }
+
+    /// Refuses a source that leaves the grid, or has no open cell.
+    pub(crate) fn check_cells(
+        &self,
+        number: usize,
+        (rows, cols): (usize, usize),
+        is_barrier: impl Fn(Cell) -> bool,
+    ) -> Result<(), SolveError> {
+        let cells = self.cells();
+        if let Some(&cell) = cells.iter().find(|cell| cell.0 >= rows || cell.1 >= cols) {
+            return Err(SolveError::SourceOffGrid { number, cell });
+        }
+        let &cell = cells.first().ok_or(SolveError::SourceEmpty { number })?;
+        if cells.iter().all(|&cell| is_barrier(cell)) {
+            return Err(SolveError::SourceOnBarrier { number, cell });
+        }
+        Ok(())
     }
 }
 

@@ -175,12 +175,14 @@ impl<'a> Values<'a> {
     /// Each cell that has a finite value, in reading order. It promises no API.
     #[doc(hidden)]
     pub fn finite_cells(&self) -> impl Iterator<Item = (Cell, f64)> {
-        (0..self.rows).flat_map(|row| {
-            stop::checkpoint();
-            let mut line = vec![0.0; self.cols];
-            self.read((row, 0), &mut line);
+        const RUN: usize = 32;
+        let firsts = |row| (0..self.cols).step_by(RUN).map(move |col| (row, col));
+        (0..self.rows).flat_map(firsts).enumerate().flat_map(|(turn, (row, first))| {
+            stop::checkpoint_at(turn);
+            let mut run = [f64::NAN; RUN];
+            self.read((row, first), &mut run[..RUN.min(self.cols - first)]);
             // Adding zero turns -0 into 0.
-            let cells = (0..).zip(line).map(move |(col, value)| ((row, col), value + 0.0));
+            let cells = (first..).zip(run).map(move |(col, value)| ((row, col), value + 0.0));
             cells.filter(|(_, value)| value.is_finite())
         })
     }

@@ -14,7 +14,7 @@ from .. import _core
 from .._call import Call
 from .._errors import UsageError, warn
 from .._inputs import Raster, Text, is_chunked
-from .._types import Options
+from .._types import Cell, Options
 from . import tasks
 from .layout import Area, Chunk, Indices, Layout
 
@@ -38,9 +38,10 @@ class Problem:
             raise UsageError(f"`{argument}`: call `.compute_chunk_sizes()` on it first")
         values = values.rechunk(tuple(tuple(filter(None, sizes)) for sizes in values.chunks))
         self._chunks = values.chunks
-        dem, threads = options.get("dem"), options.get("threads", 1)
+        threads = options.get("threads", 1)
+        others = {key: options[key] for key in ("dem", "start_values") if options.get(key)}
         shared = {**options, argument: _outline(main, argument), "barriers": [], "threads": threads}
-        shared["dem"] = dem and _outline(dem, "dem")
+        shared |= {key: _outline(layer, key) for key, layer in others.items()}
         # Tasks bring their own seeds, and never place this source.
         shared |= {"sources": [(0, 0, 0)], "sources_xy": [], "sources_lonlat": []}
         # They need the table of road speeds, but never the shapes.
@@ -52,9 +53,9 @@ class Problem:
         self.layout = Layout(values.chunks, reach, self.job.resolved.wraps())
         #: Chunked alike.
         self.layers = [values]
-        if dem:
-            self.layers.append(self._aligned(dem, "dem"))
-            names["dem"] = dem.nodata
+        for key, layer in others.items():
+            self.layers.append(self._aligned(layer, key))
+            names[key] = layer.nodata
         places = {key: options.get(key) for key in ("sources_xy", "sources_lonlat")}
         places["sources"] = [self._marked(source) for source in options.get("sources", [])]
         if barriers := options.get("barriers"):
@@ -70,6 +71,8 @@ class Problem:
         if shapes:
             self.layers.append(self._cover(whole, water))
             names["cover"] = None
+        #: For each chunk that has start values on open cells, the earliest and its cell.
+        self.first_starts = self._first_starts() if "start_values" in others else {}
         self._place_sources(whole)
 
     @cached_property
@@ -135,6 +138,14 @@ class Problem:
             graph[(name, *chunk)] = (partial(tasks.covered, core.shape, own),)
         return da.Array(graph, name, self._chunks, meta=_MASK.astype(np.uint8))
 
+    def _first_starts(self) -> dict[Chunk, tuple[float, Cell]]:
+        def find(chunk: Chunk) -> Any:
+            task = partial(tasks.first_start, self.job, self.origin(self.layout.core(chunk)))
+            return dask.delayed(task)(*self.read(chunk))
+
+        found = zip(self.layout.chunks(), dask.compute(*map(find, self.layout.chunks())), strict=True)
+        return {chunk: first for chunk, first in found if first}
+
     def _place_sources(self, whole: _core.Chunked) -> None:
         @lru_cache(maxsize=256)
         def open_bits(chunk: Chunk) -> Any:
@@ -146,7 +157,8 @@ class Problem:
             top, left = self.origin(self.layout.core(chunk))
             return bool(open_bits(chunk)[row - top, (col - left) // 8] << (col - left) % 8 & 128)
 
-        placed = whole.place_sources(is_open)
+        first = min(self.first_starts.values(), default=None)
+        placed = whole.place_sources(is_open, first and (first[1], first[0]))
         warn(whole.warnings())
         self.facts |= json.loads(whole.summary())
         labels, starts, cells = zip(*placed, strict=True)
@@ -174,7 +186,10 @@ class Problem:
         """The chunks that hold sources, each with the earliest start in it."""
         order = np.argsort(-self._starts)
         chunks = map(self.layout.chunk_of, self._rows[order].tolist(), self._cols[order].tolist())
-        return dict(zip(chunks, self._starts[order].tolist(), strict=True))
+        earliest = dict(zip(chunks, self._starts[order].tolist(), strict=True))
+        for chunk, (start, _) in self.first_starts.items():
+            earliest[chunk] = min(start, earliest.get(chunk, start))
+        return earliest
 
     def sources(self, area: Area) -> tuple[Indices, tasks.Array, tasks.Array]:
         """The cell, start and label of each source in an area, as often as the area meets it."""

@@ -54,13 +54,15 @@ class _Chunked(SpreadResult[Any]):
     @cached_property
     def nearest(self) -> Layer:
         problem = self._times.problem
-        if len(sources := problem.facts["sources"]) == 1:
-            only = np.uint32(sources[0]["number"])
-            return self._labelled(da.isfinite(self._arrival).astype(np.uint32) * only, "nearest")
+        sources = problem.facts["sources"]
+        last = da.isfinite(self._arrival).astype(np.uint32) * np.uint32(sources[-1]["number"])
+        if len(sources) == 1:
+            return self._labelled(last, "nearest")
         labels = Border(problem, self._times.best)
         labels.settle()
         nearest = _lazy(labels, "nearest", np.uint32(tasks.UNKNOWN))
-        return self._labelled(da.where(nearest == tasks.UNKNOWN, np.uint32(0), nearest), "nearest")
+        unclaimed = last if problem.first_starts else np.uint32(0)
+        return self._labelled(da.where(nearest == tasks.UNKNOWN, unclaimed, nearest), "nearest")
 
     def _labelled(self, cells: Any, name: str) -> Layer:
         return self._frame.label(cells, name) if self._frame else cells
@@ -68,9 +70,10 @@ class _Chunked(SpreadResult[Any]):
     def _summary(self, **options: Any) -> dict[str, Any]:
         _refuse(options)
         is_reached = da.isfinite(self._arrival)
-        problem, last = self._times.problem, da.where(is_reached, self._arrival, 0).max()
+        problem, last = self._times.problem, da.where(is_reached, self._arrival, -np.inf).max()
         reached, last, cover = dask.compute(is_reached.sum(), last, problem.cover_counts())
-        found = {"reached": int(reached), "max": float(last), "solve_seconds": self._seconds}
+        last = float(last) if reached else 0.0
+        found = {"reached": int(reached), "max": last, "solve_seconds": self._seconds}
         counted = {key: problem.facts[key] | {"cells": int(it)} for key, it in cover.items()}
         return {**problem.facts, **counted, **found, "chunk_solves": self._times.visits}
 
@@ -107,7 +110,7 @@ def _lazy(border: Border, name: str, nothing: np.generic) -> Any:
     for chunk in problem.layout.chunks():
         core = problem.layout.core(chunk)
         seeds = border.seeds(core, problem.layout.rim(chunk))
-        if seeds.cells.size:
+        if seeds.cells.size or chunk in problem.first_starts:
             spread = partial(tasks.spread, problem.job, problem.origin(core), seeds)
             graph[(name, *chunk)] = (spread, *((layer.name, *chunk) for layer in problem.layers))
         else:

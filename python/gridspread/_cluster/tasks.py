@@ -60,7 +60,8 @@ def spread(job: Job, origin: Cell, seeds: Seeds, *layers: Array) -> Array:
     solved = job.resolved.solve(job.window(origin, layers), seeds.cells[order], seeds.starts[order])
     if seeds.labels is None:
         return solved.arrival()
-    return np.insert(seeds.labels[order], 0, UNKNOWN)[solved.nearest()]
+    # What start values claim stays unknown, since any source would win a tie with them.
+    return np.pad(seeds.labels[order], 1, constant_values=UNKNOWN)[solved.nearest()]
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,14 @@ def edges_of(margin: int, *layers: Array) -> list[Edges]:
 def open_cells(job: Job, origin: Cell, *layers: Array) -> NDArray[np.uint8]:
     """A bit for each cell: whether it is free of barriers."""
     return np.packbits(job.resolved.open_cells(job.window(origin, layers)), axis=1)
+
+
+def first_start(job: Job, origin: Cell, *layers: Array) -> tuple[float, Cell] | None:
+    """The earliest start value on an open cell, and that cell's place in the whole raster."""
+    if not (found := job.resolved.first_start(job.window(origin, layers))):
+        return None
+    (row, col), start = found
+    return start, (origin[0] + row, origin[1] + col)
 
 
 def covered(shape: Cell, runs: Indices) -> NDArray[np.uint8]:

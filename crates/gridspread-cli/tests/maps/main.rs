@@ -7,6 +7,7 @@ mod cost;
 mod evacuation;
 mod faults;
 mod fire;
+mod games;
 mod gis;
 mod growth;
 mod places;

@@ -74,7 +74,7 @@ pub(crate) fn write(batch: &mut Batch, path: &Path, raster: &Rows) -> Result<()>
         false => format!("dx {width}\ndy {height}"),
     };
     // GDAL takes the cells for integers unless it sees a decimal point.
-    let nodata = match raster.cell_type.keeps_infinity() {
+    let nodata = match raster.cell_type.nodata().is_nan() {
         true => HUGE[0].into(),
         false => {
             format!("{:.*}", usize::from(raster.cell_type.is_float()), raster.cell_type.nodata())

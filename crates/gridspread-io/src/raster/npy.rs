@@ -171,8 +171,8 @@ impl Array {
 /// A missing float is infinity.
 pub(crate) fn write(output: &mut Output, rows: &Rows) -> io::Result<()> {
     let descriptor = match rows.cell_type {
-        CellType::F64 | CellType::ExtendedF64 => "'<f8'",
-        CellType::F32 | CellType::ExtendedF32 => "'<f4'",
+        CellType::F64 | CellType::SignedF64 | CellType::ExtendedF64 => "'<f8'",
+        CellType::F32 | CellType::SignedF32 | CellType::ExtendedF32 => "'<f4'",
         CellType::I32 => "'<i4'",
         CellType::U8 => "'|u1'",
     };

@@ -28,7 +28,10 @@ pub fn read_raster(file: File, band: Option<usize>, threads: usize) -> Result<Ra
         Format::Npy => return npy::read(file).map(Raster::new),
         Format::Text => {
             let prj = prj::beside(&file);
-            let raster = read_text_grid(file.text()?, threads)?;
+            let text = file.text()?;
+            let map = text_grid::read_game_map(&text, threads);
+            let raster =
+                read_text_grid(text, threads).or_else(|fault| map.unwrap_or(Err(fault)))?;
             let Some(mut georef) = raster.georef else { return Ok(raster) };
             let aux = aux?;
             georef.crs = aux.crs().or(prj?);

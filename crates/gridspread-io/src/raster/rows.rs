@@ -17,6 +17,10 @@ pub enum CellType {
     F64,
     /// 32-bit floats; no-data is -9999.
     F32,
+    /// 64-bit floats that may be -9999; no-data is NaN.
+    SignedF64,
+    /// The same in 32 bits.
+    SignedF32,
     /// 64-bit floats whose two infinities are values; no-data is NaN.
     ExtendedF64,
     /// The same in 32 bits.
@@ -37,13 +41,13 @@ impl CellType {
     }
 
     fn is_single(self) -> bool {
-        matches!(self, Self::F32 | Self::ExtendedF32)
+        matches!(self, Self::F32 | Self::SignedF32 | Self::ExtendedF32)
     }
 
     pub(crate) fn nodata(self) -> f64 {
         match self {
             Self::F64 | Self::F32 => -9999.0,
-            Self::ExtendedF64 | Self::ExtendedF32 => f64::NAN,
+            Self::SignedF64 | Self::SignedF32 | Self::ExtendedF64 | Self::ExtendedF32 => f64::NAN,
             Self::I32 => -1.0,
             Self::U8 => 255.0,
         }
@@ -51,8 +55,8 @@ impl CellType {
 
     pub(crate) fn size(self) -> usize {
         match self {
-            Self::F64 | Self::ExtendedF64 => 8,
-            Self::F32 | Self::ExtendedF32 | Self::I32 => 4,
+            Self::F64 | Self::SignedF64 | Self::ExtendedF64 => 8,
+            Self::F32 | Self::SignedF32 | Self::ExtendedF32 | Self::I32 => 4,
             Self::U8 => 1,
         }
     }
@@ -63,10 +67,10 @@ impl CellType {
         let cells =
             cells.iter().map(|&cell| if keeps_all | cell.is_finite() { cell } else { missing });
         match self {
-            Self::F64 | Self::ExtendedF64 => {
+            Self::F64 | Self::SignedF64 | Self::ExtendedF64 => {
                 cells.map(f64::to_le_bytes).collect::<Vec<_>>().into_flattened()
             }
-            Self::F32 | Self::ExtendedF32 => {
+            Self::F32 | Self::SignedF32 | Self::ExtendedF32 => {
                 cells.map(|cell| (cell as f32).to_le_bytes()).collect::<Vec<_>>().into_flattened()
             }
             Self::I32 => {

@@ -10,8 +10,8 @@ const SHAPE: (usize, usize) = (301, 257);
 fn value(cell_type: CellType, row: usize, col: usize) -> Option<f64> {
     let exact = (row * col) as f64 / 7.0;
     let value = match cell_type {
-        CellType::F64 | CellType::ExtendedF64 => exact,
-        CellType::F32 | CellType::ExtendedF32 => f64::from(exact as f32),
+        CellType::F64 | CellType::SignedF64 | CellType::ExtendedF64 => exact,
+        CellType::F32 | CellType::SignedF32 | CellType::ExtendedF32 => f64::from(exact as f32),
         CellType::I32 => exact.floor(),
         CellType::U8 => exact.floor() % 255.0,
     };

@@ -12,7 +12,7 @@ use super::travel::TravelOptions;
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::options::{
-    Limits, MapOptions, OUTPUT, OutputFiles, PLACES, Sources, SpreadQuery, Targets, Word,
+    Limits, MapOptions, OUTPUT, OutputFiles, PLACES, SignedSources, SpreadQuery, Targets, Word,
     check_cell_size, choose, number, parse_cell_size, refuse_any, word,
 };
 use crate::product::{FEATURES, Form, MAP, Output, Outputs, RASTER, TABLE};
@@ -31,7 +31,7 @@ pub(super) const NO_WEIGHTS: &str = "`$table` needs `$weights`";
 #[derive(Args, Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CostOptions {
-    /// The costs: GeoTIFF, ESRI ASCII, .npy, grey PNG or text; - is standard input
+    /// The costs: GeoTIFF, ESRI ASCII, .npy, grey PNG, text or .map; - is standard input
     #[serde(rename = "costs")]
     pub input: Input,
 
@@ -45,7 +45,12 @@ pub struct CostOptions {
     pub limits: Limits<f64>,
     #[command(flatten)]
     #[serde(flatten)]
-    pub sources: Sources,
+    pub sources: SignedSources,
+
+    /// A raster of start times, which may be negative: each cell that has data starts at its own
+    #[arg(long, value_name = "FILE", help_heading = PLACES)]
+    pub start_values: Option<Input>,
+
     #[command(flatten)]
     #[serde(flatten)]
     pub targets: Targets,
@@ -138,6 +143,10 @@ pub struct TerrainOptions {
     /// Forbid a diagonal step between two barriers that touch at a corner
     #[arg(long)]
     pub no_squeeze: bool,
+
+    /// Forbid a diagonal step past the corner of any barrier
+    #[arg(long)]
+    pub no_corner_cut: bool,
 }
 
 #[derive(Args, Clone, Debug, Default)]
@@ -259,12 +268,14 @@ impl CostOptions {
         let neighbours = Neighbours::from_count(*count).ok_or_else(|| {
             Error::usage(format!("`$neighbours` must be 4, 8 or 16, not {count}"))
         })?;
-        self.query.check(self.limits.until()?)?;
+        self.query.check_signed(self.limits.signed_until()?)?;
         check_cell_size(terrain.cell_size)?;
         self.grid.check(terrain.cell_size.is_some())?;
         self.terrain_clash().or_else(|| self.places_clash()).map_or(Ok(()), Err)?;
+        self.check_start_values()?;
         self.check_planning()?;
-        let layers = [&terrain.reclass, &terrain.dem, &self.weights, &self.zones];
+        let layers =
+            [&terrain.reclass, &terrain.dem, &self.weights, &self.zones, &self.start_values];
         let places = self.sources.inputs().chain(self.targets.inputs()).chain(&self.map.barriers);
         let inputs = layers.into_iter().flatten().chain(places).chain([&self.input]);
         let inputs = inputs.chain(self.travel.inputs()).chain(self.grid.input());
@@ -310,7 +321,7 @@ impl CostOptions {
     }
 
     fn check_planning(&self) -> Result<()> {
-        self.planning.check(self.weights.is_some(), self.limits.until()?)?;
+        self.planning.check(self.weights.is_some(), self.limits.signed_until()?)?;
         let files = [("sites", &self.files.sites), ("unserved", &self.files.unserved)];
         let is_matched = self.pairs == Some(Pairs::Matched) && self.planning.site.is_some();
         refuse_any(&[("site", is_matched)], "adds sources, so `$pairs` cannot be matched")?;
@@ -322,7 +333,8 @@ impl CostOptions {
     fn places_clash(&self) -> Option<Error> {
         let (files, is_network) = (&self.files, self.pairs.is_some_and(Pairs::is_network));
         let no_targets = self.targets.0.is_empty() && !is_network;
-        Some(if self.sources.0.is_empty() && self.planning.site.is_none() {
+        let no_sources = self.sources.0.is_empty() && self.start_values.is_none();
+        Some(if no_sources && self.planning.site.is_none() {
             Error::usage("there is no source: give `$sources`, `$sources_xy` or `$sources_lonlat`")
         } else if files.backlink.is_some() && self.neighbours == 16 {
             Error::usage(NO_KNIGHTS)

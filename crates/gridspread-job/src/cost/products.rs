@@ -55,7 +55,7 @@ impl Run for CostRun {
                 &self.setting,
                 query,
             )),
-            "matrix" => self.matrix_table(monitor),
+            "matrix" => self.check_matrix().and_then(|()| self.matrix_table(monitor)),
             "table" => Ok(self.weights_table(&query.levels, monitor)?.into_product()),
             _ => self.shared_product(name, form, query, monitor),
         }

@@ -51,6 +51,7 @@ impl CostOptions {
         let (neighbours, outputs) = self.check()?;
         let (mut setting, terrain, cost) = self.prepare(neighbours, outputs)?;
 
+        setting.placing.is_signed = true;
         setting.placing.amount_field = self.planning.capacity.clone();
         let open = |cell| !cost.is_barrier(cell);
         let placed = setting.resolve(&self.sources.0, Role::Source, &open).and_then(|sources| {
@@ -61,6 +62,7 @@ impl CostOptions {
         // A negative cell or a missing class looks like a barrier, but is the fault to report.
         let surface_fault = || Some(terrain.explain(cost.view().router().err()?, &setting));
         let (targets, candidates) = placed.map_err(|error| surface_fault().unwrap_or(error))?;
+        let cost = self.start(cost, &mut setting)?;
         if self.pairs == Some(Pairs::Matched) {
             check_matched(&setting.sources, &targets)?;
         }

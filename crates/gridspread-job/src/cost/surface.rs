@@ -56,7 +56,7 @@ impl CostOptions {
         let method = if is_elevation { Method::Bilinear } else { Method::Nearest };
         let Layer { values, notation, .. } = regrid.fit(layer, method, &setting.map, threads)?;
         setting.placing.by_centre = self.grid.by_centre();
-        let until = self.limits.until()?;
+        let until = self.limits.signed_until()?;
         Ok((Setting { notation, until, regrid: Some(regrid), ..setting }, values))
     }
 }

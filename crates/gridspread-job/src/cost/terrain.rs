@@ -173,6 +173,7 @@ impl Terrain {
             .zero_is_barrier(options.zero_is_barrier)
             .cycling(self.travel.cycling.unwrap_or_default())
             .squeeze(!options.no_squeeze)
+            .corner_cut(!options.no_corner_cut)
             .neighbours(self.neighbours)
             .threads(setting.threads)
             .until(setting.limit())

@@ -11,7 +11,7 @@ use super::time::ParseTime;
 use super::word::{Word, choose, word};
 use crate::error::{Error, Result};
 use crate::input::Input;
-use crate::levels::check_levels;
+use crate::levels::{check_times, in_order, refuse_negative};
 
 /// The heading of the flags that say what to print or write.
 pub const OUTPUT: &str = "Output";
@@ -32,7 +32,7 @@ pub(crate) fn number<const N: usize>() -> usize {
 #[command(next_help_heading = None)]
 pub struct Limits<T: ParseTime> {
     /// Stop at time T: a cell is reached if it is reached by then
-    #[arg(long, value_name = "T", value_parser = T::parse_time, allow_negative_numbers = true)]
+    #[arg(long, value_name = "T", value_parser = T::parse_signed, allow_negative_numbers = true)]
     pub until: Option<T>,
 
     /// Threads to use; the result never depends on it [default: all cores]
@@ -49,9 +49,15 @@ impl<T: ParseTime> Limits<T> {
 impl Limits<f64> {
     /// The time limit, if there is a finite one.
     pub(crate) fn until(&self) -> Result<Option<f64>> {
+        refuse_negative("until", self.until.as_slice())?;
+        self.signed_until()
+    }
+
+    /// The same for a run that may start before 0.
+    pub(crate) fn signed_until(&self) -> Result<Option<f64>> {
         match self.until {
-            Some(until) if until.is_nan() || until < 0.0 => {
-                Err(Error::usage(format!("`$until` must be 0 or more, not {until}")))
+            Some(until) if until.is_nan() || until == f64::NEG_INFINITY => {
+                Err(Error::usage(format!("`$until`: {until} is not a time")))
             }
             until => Ok(until.filter(|until| until.is_finite())),
         }
@@ -123,11 +129,12 @@ impl Word for Dtype {
 #[command(next_help_heading = OUTPUT)]
 pub struct SpreadQuery {
     /// Print the state at time T, and draw that state in a picture
-    #[arg(long, value_name = "T", value_parser = f64::parse_time, allow_negative_numbers = true)]
+    #[arg(long, value_name = "T", value_parser = f64::parse_signed, allow_negative_numbers = true)]
     pub at: Option<f64>,
 
     /// The times at which to draw isochrones [default: round numbers; for wildfire, hours]
-    #[arg(long, value_name = "T,T,...", value_delimiter = ',', value_parser = f64::parse_time)]
+    #[arg(long, value_name = "T,T,...", value_delimiter = ',', value_parser = f64::parse_signed)]
+    #[arg(allow_hyphen_values = true)]
     pub levels: Vec<f64>,
 
     /// The type of a raster's cells: float64 or float32
@@ -141,23 +148,17 @@ pub struct SpreadQuery {
 }
 
 impl SpreadQuery {
-    /// Refuses levels or a time that a run which stops at `until` cannot answer for.
+    /// Refuses levels or a time that a run from 0 to `until` cannot answer for.
     pub(crate) fn check(&self, until: Option<f64>) -> Result<()> {
-        check_levels(&self.levels, until)?;
-        self.at.map_or(Ok(()), |at| check_time(at, until))
+        refuse_negative("levels", &self.levels)?;
+        refuse_negative("at", self.at.as_slice())?;
+        self.check_signed(until)
     }
-}
 
-/// Refuses to give the state at a time that was not solved for.
-pub(crate) fn check_time(at: f64, until: Option<f64>) -> Result<()> {
-    match until {
-        _ if !(at.is_finite() && at >= 0.0) => {
-            Err(Error::usage(format!("`$at`: {at} is not a time of 0 or more")))
-        }
-        Some(until) if at > until => {
-            Err(Error::usage(format!("`$at` {at} is after `$until` {until}")))
-        }
-        _ => Ok(()),
+    /// The same for a run that may start before 0.
+    pub(crate) fn check_signed(&self, until: Option<f64>) -> Result<()> {
+        in_order(&self.levels, until)?;
+        check_times("at", self.at.as_slice(), until)
     }
 }
 

@@ -12,8 +12,8 @@ mod time;
 mod word;
 
 pub use groups::{Dtype, Limits, MapOptions, OUTPUT, OutputFiles, PLACES, SpreadQuery};
-pub(crate) use groups::{check_cell_size, check_time, number, parse_cell_size};
-pub use places::{Places, Sources, Targets};
+pub(crate) use groups::{check_cell_size, number, parse_cell_size};
+pub use places::{Places, SignedSources, Sources, Targets};
 pub(crate) use refusal::refuse_any;
 pub use spelling::{flag, spell};
 pub use time::ParseTime;

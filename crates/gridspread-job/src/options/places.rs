@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::marker::PhantomData;
 use std::path::Path;
 
+use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use gridspread::Cell;
 use serde::{Deserialize, Deserializer};
@@ -31,7 +32,16 @@ pub enum Places {
     },
 }
 
+impl Places {
+    fn starts_before_zero(&self) -> bool {
+        use Places::{Cell, LonLat, Xy};
+        matches!(self, Cell(.., start) | Xy(.., start) | LonLat(.., start) if *start < 0.0)
+    }
+}
+
 pub type Sources = InOrder<SourceOptions>;
+/// Sources whose starts may be negative.
+pub type SignedSources = InOrder<SourceOptions, true>;
 pub type Targets = InOrder<TargetOptions>;
 
 #[derive(Args, Clone, Debug, Default, Deserialize)]
@@ -94,9 +104,9 @@ impl From<TargetOptions> for [Vec<Places>; 3] {
 /// The places of the options `O` as one list, whose order gives their numbers and decides a tie.
 /// Flags go in the order typed, and keywords in the order of the fields.
 #[derive(Clone, Debug, Default)]
-pub struct InOrder<O>(pub Vec<Places>, PhantomData<O>);
+pub struct InOrder<O, const SIGNED: bool = false>(pub Vec<Places>, PhantomData<O>);
 
-impl<O> InOrder<O> {
+impl<O, const SIGNED: bool> InOrder<O, SIGNED> {
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &Input> {
         self.0.iter().filter_map(|places| match places {
             Places::File(input) => Some(input),
@@ -105,20 +115,26 @@ impl<O> InOrder<O> {
     }
 }
 
-impl<'de, O: Deserialize<'de> + Into<[Vec<Places>; 3]>> Deserialize<'de> for InOrder<O> {
+impl<'de, O: Deserialize<'de> + Into<[Vec<Places>; 3]>, const SIGNED: bool> Deserialize<'de>
+    for InOrder<O, SIGNED>
+{
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let lists: [Vec<Places>; 3] = O::deserialize(deserializer)?.into();
         Ok(Self(lists.into_iter().flatten().collect(), PhantomData))
     }
 }
 
-impl<O: Args> FromArgMatches for InOrder<O> {
+impl<O: Args, const SIGNED: bool> FromArgMatches for InOrder<O, SIGNED> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut typed = Vec::new();
         for flag in O::augment_args(Command::new("")).get_arguments() {
             let id = flag.get_id().as_str();
             let places = matches.get_many::<Places>(id).into_iter().flatten().cloned();
             typed.extend(matches.indices_of(id).into_iter().flatten().zip(places));
+        }
+        if !SIGNED && typed.iter().any(|(_, places)| places.starts_before_zero()) {
+            let why = "a start time must be 0 or more, in every model but cost";
+            return Err(clap::Error::raw(ErrorKind::ValueValidation, why));
         }
         typed.sort_by_key(|&(index, _)| index);
         Ok(Self(typed.into_iter().map(|(_, places)| places).collect(), PhantomData))
@@ -129,7 +145,7 @@ impl<O: Args> FromArgMatches for InOrder<O> {
     }
 }
 
-impl<O: Args> Args for InOrder<O> {
+impl<O: Args, const SIGNED: bool> Args for InOrder<O, SIGNED> {
     fn augment_args(command: Command) -> Command {
         O::augment_args(command)
     }
@@ -189,5 +205,5 @@ fn timed_pair<T>(
     let (pair, start) = text.split_once('@').unwrap_or((text, "0"));
     let pair = pair.split_once(',').and_then(|(a, b)| number(a.trim()).zip(number(b.trim())));
     let (a, b) = pair.ok_or_else(|| format!("expected {expected}"))?;
-    Ok(place(a, b, f64::parse_time(start)?))
+    Ok(place(a, b, f64::parse_signed(start)?))
 }

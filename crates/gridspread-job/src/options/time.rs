@@ -7,13 +7,24 @@ use serde::de::DeserializeOwned;
 pub trait ParseTime: Time + Default + DeserializeOwned {
     /// Reads a time that is not negative. The error says what was expected.
     fn parse_time(text: &str) -> Result<Self, String>;
+
+    /// The same, but it may be negative if the clock can be.
+    fn parse_signed(text: &str) -> Result<Self, String> {
+        Self::parse_time(text)
+    }
 }
 
 impl ParseTime for f64 {
     fn parse_time(text: &str) -> Result<Self, String> {
+        let time = Self::parse_signed(text).ok().filter(|time| *time >= 0.0);
+        time.ok_or_else(|| "expected a time of 0 or more, such as 30 or 2.5".into())
+    }
+
+    fn parse_signed(text: &str) -> Result<Self, String> {
         match text.trim().parse::<f64>() {
-            Ok(time) if time.is_finite() && time >= 0.0 => Ok(time.abs()),
-            _ => Err("expected a time of 0 or more, such as 30 or 2.5".into()),
+            // Adding zero turns -0 into 0.
+            Ok(time) if time.is_finite() => Ok(time + 0.0),
+            _ => Err("expected a time, such as 30 or 2.5".into()),
         }
     }
 }

@@ -174,10 +174,11 @@ impl Listing<'_> {
         if self.count == MAX_PLACES {
             return Err(self.too_many(origin));
         }
-        if self.resolver.role == Role::Source && !(start.is_finite() && start >= 0.0) {
-            return Err(Error::input(format!(
-                "{origin}: the start time {start} must be 0 or more"
-            )));
+        let is_signed = self.resolver.placing.is_signed;
+        if self.resolver.role == Role::Source && !(start.is_finite() && (is_signed || start >= 0.0))
+        {
+            let must = if is_signed { "finite" } else { "0 or more" };
+            return Err(Error::input(format!("{origin}: the start time {start} must be {must}")));
         }
         if let (Some(field), None) = (self.amount_field(), given.amount) {
             return Err(Error::input(format!(

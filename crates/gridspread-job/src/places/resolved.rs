@@ -17,13 +17,25 @@ pub struct Resolved {
     pub notes: Shared<Note>,
     /// What is doubtful in the files that list them.
     pub(crate) file_warnings: Vec<String>,
+    /// Whether the last place only stands for a raster of start values.
+    pub(crate) has_start_values: bool,
 }
 
 impl Resolved {
     /// Adds a place of one cell, numbered after all the others.
     pub fn append(&mut self, cell: Cell, id: Option<String>, name: Option<String>) {
-        let label = Label::new(self.places.len() + self.dropped().count() + 1, id, name);
-        self.places.extend([Place::new(label, 0.0, cell.into())]);
+        self.places.extend([Place::new(self.next_label(id, name), 0.0, cell.into())]);
+    }
+
+    /// Adds the source that stands for a raster of start values, at the earliest of them.
+    pub(crate) fn append_start_values(&mut self, cell: Cell, start: f64) {
+        let label = self.next_label(None, Some("start values".into()));
+        self.places.extend([Place::new(label, start, cell.into())]);
+        self.has_start_values = true;
+    }
+
+    fn next_label(&self, id: Option<String>, name: Option<String>) -> Label {
+        Label::new(self.places.len() + self.dropped().count() + 1, id, name)
     }
 
     /// The notes on the places that were dropped.
@@ -46,7 +58,7 @@ impl Resolved {
 
     /// The places as the sources of one solve.
     pub(crate) fn seeds(&self) -> Vec<Source> {
-        overlap::seeds(&self.places)
+        overlap::seeds(&self.places[..self.places.len() - usize::from(self.has_start_values)])
     }
 
     /// The cells of each place.

@@ -17,6 +17,8 @@ pub(crate) struct Placing {
     pub amount_field: Option<String>,
     /// Whether a point keeps its exact [`shape`](super::Place::shape), as a line or a polygon does.
     pub keeps_shapes: bool,
+    /// Whether a source may start at a negative time.
+    pub is_signed: bool,
 }
 
 /// Finds the cells of places.

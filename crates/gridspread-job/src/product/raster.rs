@@ -14,6 +14,8 @@ use crate::places::Resolved;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cells {
     Real(Dtype),
+    /// Reals that may be negative, so that no number can stand for none.
+    Signed(Dtype),
     /// Reals whose two infinities are values. None is NaN.
     Extended(Dtype),
     /// Whole times, which a file holds as reals.
@@ -74,6 +76,8 @@ impl<'r> Raster<'r> {
         let cell_type = match self.cells {
             Cells::Real(Dtype::Float64) | Cells::Tick => CellType::F64,
             Cells::Real(Dtype::Float32) => CellType::F32,
+            Cells::Signed(Dtype::Float64) => CellType::SignedF64,
+            Cells::Signed(Dtype::Float32) => CellType::SignedF32,
             Cells::Extended(Dtype::Float64) => CellType::ExtendedF64,
             Cells::Extended(Dtype::Float32) => CellType::ExtendedF32,
             Cells::Number => CellType::I32,

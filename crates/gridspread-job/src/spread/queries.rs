@@ -11,9 +11,8 @@ use serde_json::json;
 
 use super::catchments::catchments;
 use crate::error::{Error, Result};
-use crate::levels::levels_or_round;
-use crate::options::{OutputFiles, SpreadQuery, check_time};
-use crate::product::{Cells, Form, Output, Product, Raster};
+use crate::options::{OutputFiles, SpreadQuery, refuse_any};
+use crate::product::{Form, Output, Product, Raster};
 use crate::run::{Run, State, Stepped};
 use crate::views::View;
 
@@ -63,13 +62,14 @@ pub trait SpreadRun: Run<Query = SpreadQuery> {
         let (setting, default) = (self.setting(), self.default_level());
         let levels = if levels.is_empty() { default.as_slice() } else { levels };
         let last = if levels.is_empty() { reach(self.timeline(), setting.threads).1 } else { 0.0 };
-        levels_or_round(levels, last, setting.until)
+        setting.levels(levels, last)
     }
 
     /// The query's time, if the run was solved that far, or else the end.
     fn time(&self, query: &SpreadQuery) -> Result<f64> {
         let at = query.at.unwrap_or_else(|| self.timeline().end());
-        check_time(at, self.setting().until).map(|()| at)
+        let query = SpreadQuery { at: Some(at), ..SpreadQuery::default() };
+        self.setting().check_query(&query).map(|()| at)
     }
 
     /// The arrival times, isochrones and views, and the source that reached each cell.
@@ -81,11 +81,15 @@ pub trait SpreadRun: Run<Query = SpreadQuery> {
         monitor: Monitor,
     ) -> Result<Product<'_>> {
         let (setting, timeline) = (self.setting(), self.timeline());
-        query.check(setting.until)?;
+        setting.check_query(query)?;
         Ok(match (name, form) {
             ("output", Form::Raster) => {
                 let read_row = |row, out: &mut [f64]| timeline.read_arrivals((row, 0), out);
-                Product::Raster(Raster::by_rows(&setting.map, Cells::Real(query.dtype), read_row))
+                Product::Raster(Raster::by_rows(
+                    &setting.map,
+                    setting.time_cells(query.dtype),
+                    read_row,
+                ))
             }
             ("output", Form::Features) => {
                 // The largest comes first, so that a GIS draws the smaller ones on top.
@@ -136,6 +140,8 @@ impl<R: SpreadRun> Stepped for R {
     }
 
     fn step_count(&self, _: &SpreadQuery) -> Result<u64> {
+        let why = "counts from 0, so it cannot go with a negative start; give `$at`";
+        refuse_any(&[("steps", self.setting().is_signed())], why)?;
         let last = self.timeline().end().ceil().min(self.setting().limit().floor());
         step_count(last, "give `$until`")
     }

@@ -29,6 +29,7 @@ mod router;
 mod rule;
 mod slope;
 mod solve;
+mod solver;
 mod straighten;
 mod surface;
 #[cfg(test)]
@@ -49,6 +50,7 @@ pub use precision::Precision;
 pub use route::Route;
 pub use router::Router;
 use rule::Stepping;
+pub use solver::Solver;
 pub use surface::SpeedUnit;
 use surface::{Heights, Surface};
 pub use timeline::CostTimeline;

@@ -59,18 +59,11 @@ impl Plan {
         source: &Source,
         reader: &dyn CellReader<f64>,
     ) -> Result<(), SolveError> {
-        let (start, cells, (rows, cols)) = (source.start(), source.cells(), reader.shape());
+        let start = source.start();
         if !(start.is_finite() && self.allows(start)) {
             return Err(SolveError::SourceStart { number, start });
         }
-        if let Some(&cell) = cells.iter().find(|cell| cell.0 >= rows || cell.1 >= cols) {
-            return Err(SolveError::SourceOffGrid { number, cell });
-        }
-        let &cell = cells.first().ok_or(SolveError::SourceEmpty { number })?;
-        if cells.iter().all(|&cell| reader.is_barrier(cell)) {
-            return Err(SolveError::SourceOnBarrier { number, cell });
-        }
-        Ok(())
+        source.check_cells(number, reader.shape(), |cell| reader.is_barrier(cell))
     }
 
     /// The sources, with the start values as one.

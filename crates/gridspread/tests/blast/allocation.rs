@@ -1,10 +1,11 @@
-//! The reusable solver's promise.
+//! The reusable solvers' promise. Cost's is here too, since a program has one allocator.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use gridspread::blast::{Bomb, Solver, Square};
+use gridspread::{ArrivalField, Grid, cost};
 
 use crate::random;
 
@@ -51,4 +52,29 @@ fn a_warm_solver_does_not_allocate() {
         assert!(allocations() > 0);
         assert_eq!(allocations(), 0);
     }
+}
+
+#[test]
+fn a_kept_cost_solver_never_allocates() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    let (player, monster, before) = ((0, 0), (79, 79), ALLOCATIONS.get());
+    let mut solver = cost::Solver::new(Grid::filled(80, 80, 1)).unwrap().corner_cut(false);
+    let (mut flee, built) = (Grid::filled(80, 80, 0.0), ALLOCATIONS.get());
+    assert!(built > before);
+    for _ in 0..50 {
+        for _ in 0..100 {
+            let cost = [0.0, 1.0, 1.0, 50.0, f64::INFINITY][rng.usize(..5)];
+            solver.set((rng.usize(2..78), rng.usize(2..78)), cost).unwrap();
+        }
+        solver.solve(&[player.into()]).unwrap();
+        let chase = solver.arrival(monster);
+        assert_eq!(solver.route(player, monster).unwrap().unwrap().1, chase);
+        for (row, out) in flee.as_mut_slice().chunks_mut(80).enumerate() {
+            solver.read_arrivals((row, 0), out);
+            out.iter_mut().for_each(|cost| *cost *= -1.2);
+        }
+        solver.solve_from(&flee).unwrap();
+        assert!(solver.parent(player).is_some());
+    }
+    assert_eq!(ALLOCATIONS.get(), built);
 }

@@ -22,7 +22,7 @@ pub(super) enum Layout {
 /// The rows of a grid, before their cells are looked at.
 pub(crate) struct GridLines<'a> {
     pub(super) text: &'a Text,
-    rows: Vec<&'a str>,
+    pub(super) rows: Vec<&'a str>,
     separator: Option<Separator>,
 }
 
@@ -79,7 +79,7 @@ fn is_padding(character: char) -> bool {
 }
 
 /// A row of characters without its indent, its quotes and any trailing separators.
-fn characters(row: &str) -> &str {
+pub(super) fn characters(row: &str) -> &str {
     let row = row.trim_start().trim_end_matches(is_padding);
     let inside =
         |quote| row.strip_prefix(quote)?.strip_suffix(quote).filter(|s| !s.contains(quote));

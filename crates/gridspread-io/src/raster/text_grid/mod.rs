@@ -1,6 +1,7 @@
 //! Grids typed as text: rows of characters, separated numbers, or lists in brackets.
 
 mod brackets;
+mod game_map;
 mod labels;
 mod layout;
 mod notation;
@@ -14,6 +15,7 @@ use crate::error::quoted;
 use crate::file::limits::check_shape;
 use crate::raster::narrow;
 use crate::{Error, Result, Text};
+pub use game_map::read_game_map;
 pub(crate) use layout::GridLines;
 use layout::Layout;
 pub use notation::Notation;

@@ -10,6 +10,8 @@ use crate::{Error, Text};
 pub enum Notation {
     /// A character a cell.
     Characters,
+    /// A game map, whose open cells are printed as `.`.
+    Map,
     /// Numbers with something between them.
     Separated(Spelling),
     /// Not typed by anyone: a raster file or an array.
@@ -27,7 +29,7 @@ impl Notation {
     /// What was typed between two cells.
     pub fn separator(&self) -> &'static str {
         match self {
-            Self::Characters => "",
+            Self::Characters | Self::Map => "",
             Self::Separated(spelling) => spelling.grid.separator.as_str(),
             Self::Binary => " ",
         }
@@ -46,6 +48,7 @@ impl Notation {
             let digit = value as usize;
             match value {
                 _ if value.is_nan() => visit(col, "#"),
+                _ if matches!(self, Self::Map) => visit(col, "."),
                 _ if digit < 10 && digit as f64 == value => {
                     visit(col, &"0123456789"[digit..=digit])
                 }

@@ -42,7 +42,7 @@ impl CostOptions {
         let hazard = hazard.ok_or_else(|| Error::usage("an evacuation needs `$ahead_of`"))?;
         self.check_evacuation()?;
         let (Inputs { mut setting, terrain, cost, targets, .. }, weights) = self.inputs()?;
-        if let Some(late) = setting.sources.places.iter().find(|place| place.start > 0.0) {
+        if let Some(late) = setting.sources.places.iter().find(|place| place.start != 0.0) {
             let shelter = &late.label;
             return Err(Error::input(format!("source {shelter}: a shelter has no start time")));
         }
