@@ -79,7 +79,9 @@ impl Reference<'_> {
         let [width, height] =
             [0, 1].map(|kind| round(surface.lengths.halves(cell.0.min(far.0))[kind]));
         let (along, across) = if by.rows == 0 { (width, height) } else { (height, width) };
-        let widest = T::from_f64(0.99 * across / (width * width + height * height).sqrt());
+        let diagonal = (width * width + height * height).sqrt();
+        let widest = T::from_f64(0.99 * across / diagonal);
+        let soonest = times[near] + self.step::<T>(near, by, cell) * T::from_f64(along / diagonal);
         let ends =
             T::from_f64(self.costs[cell]) + T::from_f64(self.costs[near].max(self.costs[far]));
         let step = ends * T::from_f64(surface.step_length(near, by) / 2.0);
@@ -88,6 +90,6 @@ impl Reference<'_> {
         let slant = T::from_f64(slant.into().clamp(0.0, (step * widest).into()));
         let onward = T::from_f64((step * step - slant * slant).into().sqrt());
         let time: f64 = (((times[near] + lift) + onward) - lift).into();
-        Some((cell, time.max(times[near].into()).max((times[far] + step).into())))
+        Some((cell, time.max(soonest.into()).max((times[far] + step).into())))
     }
 }

@@ -1,6 +1,6 @@
 //! Runs the engine on a cost model, with the rule and the precision that it asks for.
 
-use super::precision::{Rounded, check_no_step_is_lost};
+use super::precision::Rounded;
 use super::rule::with_rule;
 use super::{Cost, Precision};
 use crate::engine::{self, Times};
@@ -14,8 +14,7 @@ impl Cost<'_> {
             Precision::Double => Times::Real(engine::solve(rule, surface, plan, monitor)?),
             Precision::Single => {
                 let times = engine::solve(rule, &Rounded(surface), plan, monitor)?;
-                let threads = plan.threads_for(times.len() / 8);
-                check_no_step_is_lost(rule, &Rounded(surface), &times, threads)?;
+                engine::check_no_step_is_lost(rule, &Rounded(surface), &times, plan)?;
                 Times::Single(times)
             }
         }))

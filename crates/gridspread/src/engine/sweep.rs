@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, SimdBase, SimdMask};
 
-use super::any_angle::triangle::{self, TimedStencil};
+use super::any_angle::{self, triangle::TimedStencil};
 use super::moves::{each_move, reach};
 use super::tile_buffer::{Changes, TileBuffer};
 use super::{HALO, Lane, Lookahead, Many, Move, Rule, TILE, Width};
@@ -116,6 +116,9 @@ fn relax_line<S: Simd, T: Lane, R: Rule<T>, const FLIPPED: bool, const WAY: isiz
         *last = relax_stretch::<S, T, R, FLIPPED, WAY>(simd, rule, buffer, line, lane, last);
         improved |= last.store(simd, &mut buffer.times.line_mut(line)[lane..]) << lane;
     }
+    if const { R::ANY_ANGLE } {
+        improved |= any_angle::sweep::relax_line::<S, T, FLIPPED, WAY>(simd, buffer, line);
+    }
     improved
 }
 
@@ -185,12 +188,6 @@ fn relax_stretch<S: Simd, T: Lane, R: Rule<T>, const FLIPPED: bool, const WAY: i
             best.0[index] = best.0[index].min(times + stencil.step(rule, by));
         }
     });
-    if const { R::ANY_ANGLE } {
-        for (index, first) in [(0, lane as isize), (1, second)] {
-            best.0[index] =
-                cross_triangles::<S, T, FLIPPED, WAY>(simd, buffer, line, first, best.0[index]);
-        }
-    }
     let before = best;
     each_move!(rule => R, |by| where R::SIDESTEPS && TileBuffer::<T, FLIPPED>::orient(by).rows == 0, {
         let along = TileBuffer::<T, FLIPPED>::orient(by);
@@ -205,32 +202,6 @@ fn relax_stretch<S: Simd, T: Lane, R: Rule<T>, const FLIPPED: bool, const WAY: i
     {
         let floors = Stretch::<S, T>::load(simd, &floors.line(line)[lane..]);
         best.0 = [best.0[0].max(floors.0[0]), best.0[1].max(floors.0[1])];
-    }
-    best
-}
-
-/// A vector of times after the offers of the triangles on the line before.
-#[inline(always)]
-fn cross_triangles<S: Simd, T: Lane, const FLIPPED: bool, const WAY: isize>(
-    simd: S,
-    buffer: &TileBuffer<T, FLIPPED>,
-    line: isize,
-    lane: isize,
-    mut best: T::Vector<S>,
-) -> T::Vector<S> {
-    let (width, by) = (Many(simd), TileBuffer::<T, FLIPPED>::orient(Move { rows: WAY, cols: 0 }));
-    let near = buffer.stencil(width, line - WAY, lane);
-    let time = near.time(Move::STAY);
-    // Only a triangle whose times rise from far to near to the cell can beat the plain steps. That
-    // is two of a cell's eight, and mostly the same two as for the cells around it.
-    for aside in by.sideways() {
-        if (near.time(aside).simd_lt(time) & time.simd_lt(best)).any_true() {
-            best = Width::<T>::at_most(
-                width,
-                best,
-                triangle::offer::<T, _>(width, &near, by, aside).time,
-            );
-        }
     }
     best
 }

@@ -3,7 +3,6 @@
 use fearless_simd::{Select, Simd, SimdBase};
 
 use super::any_angle::triangle::{self, TimedCell, TimedStencil};
-use super::lane::Stamp;
 use super::moves::{each_move, reach};
 use super::tile_buffer::{Region, TileBuffer};
 use super::times::with_stamps;
@@ -33,7 +32,7 @@ pub fn tight_moves<T: Real, R: Rule<T>>(
                 level,
             };
             buffer.read_cells::<R>(reader, region);
-            read_times(buffer, times, region);
+            with_stamps!(times, times => buffer.read_final_times(times, region));
             if R::IS_COSTLY {
                 buffer.tabulate(level, rule);
             }
@@ -53,13 +52,6 @@ pub fn tight_moves<T: Real, R: Rule<T>>(
         redo_beside_seam(rule, reader, times, &mut words);
     }
     words
-}
-
-fn read_times<T: Real>(buffer: &mut TileBuffer<T, false>, times: &Times, region: Region) {
-    // Nothing equals NaN, so no step to or from an unreached cell is tight.
-    let reached = |time: f64| T::from_f64(if time < f64::INFINITY { time } else { f64::NAN });
-    let mut patch = buffer.times.patch(region, T::from_f64(f64::NAN));
-    with_stamps!(times, times => patch.merge(times, region.grid.1, move |_, time| reached(time.to_time())));
 }
 
 fn thresholds<T: Real, R: Rule<T>>(rule: &R, (top, left): Cell) -> Thresholds<T> {

@@ -9,7 +9,9 @@ use std::ops::{Index, IndexMut};
 use fearless_simd::{Level, Simd, SimdBase};
 
 use super::any_angle::triangle::{Proportions, TimedStencil};
+use super::lane::Stamp;
 use super::line::groups;
+use super::width::Twice;
 use super::{CellReader, GAP, HALO, Lane, Many, Move, Patch, Rule, STRIDE, Stencil, TILE, Width};
 use crate::Cell;
 use crate::vector::{ones, vectorised};
@@ -56,6 +58,11 @@ impl<T: Lane> Plane<T> {
     #[inline(always)]
     pub fn line(&self, line: isize) -> &[T; TILE] {
         self.0[at(line, 0)..].first_chunk().expect("a line lies within its plane")
+    }
+
+    #[inline(always)]
+    fn line_with_halo(&self, line: isize) -> &[T; LINES] {
+        self.0[at(line, -(HALO as isize))..].first_chunk().expect("a line lies within its plane")
     }
 
     #[inline(always)]
@@ -172,17 +179,13 @@ pub struct TileBuffer<T, const FLIPPED: bool> {
 impl<T: Lane, const FLIPPED: bool> TileBuffer<T, FLIPPED> {
     pub fn new(reader: &dyn CellReader<T>) -> Self {
         let halves = reader.half_lengths(0);
-        let spread = |Proportions { ratio, widest }| Proportions {
-            ratio: [ratio; LINES],
-            widest: [widest; LINES],
-        };
         Self {
             times: Plane::filled(T::NEVER),
             values: Plane::filled(T::NEVER),
             heights: reader.has_heights().then(|| Box::new(Plane::filled(T::default()))),
             floors: None,
             half_lengths: halves.map(|half| [half; LINES]),
-            proportions: Proportions::of(halves).map(spread),
+            proportions: Proportions::of(halves).map(|it| it.map(|value| [value; LINES])),
             steps: Vec::new(),
         }
     }
@@ -231,11 +234,20 @@ impl<T: Lane> TileBuffer<T, false> {
                 }
                 if R::ANY_ANGLE {
                     for (by_row, it) in self.proportions.iter_mut().zip(Proportions::of(halves)) {
-                        (by_row.ratio[line], by_row.widest[line]) = (it.ratio, it.widest);
+                        by_row.ratio[line] = it.ratio;
+                        by_row.widest[line] = it.widest;
+                        by_row.shortest[line] = it.shortest;
                     }
                 }
             }
         }
+    }
+
+    /// Reads times that are in reading order. An unreached cell is NaN, which equals nothing.
+    pub fn read_final_times(&mut self, times: &[impl Stamp], region: Region) {
+        let reached = |time: f64| T::from_f64(if time < f64::INFINITY { time } else { f64::NAN });
+        let mut patch = self.times.patch(region, T::from_f64(f64::NAN));
+        patch.merge(times, region.grid.1, move |_, time| reached(time.to_time()));
     }
 
     /// Works out every step of a costly rule once, since the sweeps take each several times.
@@ -244,19 +256,23 @@ impl<T: Lane> TileBuffer<T, false> {
         let mut steps = std::mem::take(&mut self.steps);
         steps.resize_with(rule.moves(), || Plane::filled(T::NEVER));
         vectorised!(level, simd => for (plane, &by) in steps.iter_mut().zip(&Move::ALL) {
-            self.tabulate_move(simd, rule, by, plane);
+            self.tabulate_move(Twice(Twice(Many(simd))), rule, by, plane);
         });
         self.steps = steps;
     }
 
     #[inline(always)]
-    fn tabulate_move<S: Simd>(&self, simd: S, rule: &impl Rule<T>, by: Move, out: &mut Plane<T>) {
-        let (width, length) = (Many(simd), T::Vector::<S>::LEN);
+    fn tabulate_move<W: Width<T>>(
+        &self,
+        width: W,
+        rule: &impl Rule<T>,
+        by: Move,
+        out: &mut Plane<T>,
+    ) {
         for line in 0..TILE as isize {
-            for (lane, out) in
-                (0..).step_by(length).zip(out.line_mut(line).chunks_exact_mut(length))
-            {
-                rule.step(width, &self.stencil(width, line, lane), by).store_slice(out);
+            for lane in (0..TILE / W::CELLS).map(|index| index * W::CELLS) {
+                let steps = rule.step(width, &self.stencil(width, line, lane as isize), by);
+                width.store(steps, &mut out.line_mut(line)[lane..]);
             }
         }
     }
@@ -304,7 +320,9 @@ impl<T: Lane, W: Width<T>, const FLIPPED: bool> BufferStencil<'_, T, W, FLIPPED>
     #[inline(always)]
     fn read(&self, plane: &Plane<T>, offset: Move) -> W::Pack {
         let offset = TileBuffer::<T, FLIPPED>::orient(offset);
-        self.width.load(&plane.0[at(self.line + offset.rows, self.lane + offset.cols)..])
+        // In two steps, so that a loop along a line needs no bounds check.
+        let line = plane.line_with_halo(self.line + offset.rows);
+        self.width.load(&line[(self.lane + offset.cols + HALO as isize) as usize..])
     }
 
     /// The entry for these cells' rows, or for the rows above if `by` goes up.
@@ -338,10 +356,10 @@ impl<T: Lane, W: Width<T>, const FLIPPED: bool> TimedStencil<W::Pack>
     fn proportions(&self, by: Move, aside: Move) -> Proportions<W::Pack> {
         let (entries, down) =
             (&self.buffer.proportions[by.kind()], if by.rows == 0 { aside } else { by });
-        Proportions {
-            ratio: self.by_row(&entries.ratio, down),
-            widest: self.by_row(&entries.widest, down),
-        }
+        let Proportions { ratio, widest, shortest } = entries;
+        let [ratio, widest, shortest] =
+            [self.by_row(ratio, down), self.by_row(widest, down), self.by_row(shortest, down)];
+        Proportions { ratio, widest, shortest }
     }
 
     #[inline(always)]

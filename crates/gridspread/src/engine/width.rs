@@ -10,8 +10,12 @@ use super::Lane;
 pub trait Width<T: Lane>: Copy {
     type Pack: Copy + Add<Output = Self::Pack> + Sub<Output = Self::Pack> + Mul<Output = Self::Pack>;
 
+    const CELLS: usize;
+
     /// The first cells of `cells`.
     fn load(self, cells: &[T]) -> Self::Pack;
+
+    fn store(self, pack: Self::Pack, cells: &mut [T]);
 
     fn splat(self, value: T) -> Self::Pack;
 
@@ -74,6 +78,13 @@ pub struct One;
 impl<T: Lane> Width<T> for One {
     type Pack = T;
 
+    const CELLS: usize = 1;
+
+    #[inline(always)]
+    fn store(self, pack: T, cells: &mut [T]) {
+        cells[0] = pack;
+    }
+
     #[inline(always)]
     fn load(self, cells: &[T]) -> T {
         cells[0]
@@ -106,6 +117,13 @@ pub struct Many<S>(pub S);
 impl<T: Lane, S: Simd> Width<T> for Many<S> {
     type Pack = T::Vector<S>;
 
+    const CELLS: usize = Self::Pack::LEN;
+
+    #[inline(always)]
+    fn store(self, pack: Self::Pack, cells: &mut [T]) {
+        pack.store_slice(&mut cells[..Self::Pack::LEN]);
+    }
+
     #[inline(always)]
     fn load(self, cells: &[T]) -> Self::Pack {
         SimdBase::from_slice(self.0, &cells[..Self::Pack::LEN])
@@ -132,5 +150,64 @@ impl<T: Lane, S: Simd> Width<T> for Many<S> {
             a[lane] = formula(a[lane], b[lane]);
         }
         a
+    }
+}
+
+/// Two widths side by side, so that a long formula does not wait for each of its own results.
+#[derive(Clone, Copy)]
+pub struct Twice<W>(pub W);
+
+#[derive(Clone, Copy)]
+pub struct Pair<P>(P, P);
+
+macro_rules! pairwise {
+    ($($operator:ident :: $method:ident),*) => {$(
+        impl<P: $operator<Output = P>> $operator for Pair<P> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0), self.1.$method(other.1))
+            }
+        }
+    )*};
+}
+pairwise!(Add::add, Sub::sub, Mul::mul);
+
+impl<T: Lane, W: Width<T>> Width<T> for Twice<W> {
+    type Pack = Pair<W::Pack>;
+
+    const CELLS: usize = 2 * W::CELLS;
+
+    #[inline(always)]
+    fn load(self, cells: &[T]) -> Self::Pack {
+        let (first, second) = cells[..2 * W::CELLS].split_at(W::CELLS);
+        Pair(self.0.load(first), self.0.load(second))
+    }
+
+    #[inline(always)]
+    fn store(self, pack: Self::Pack, cells: &mut [T]) {
+        self.0.store(pack.0, cells);
+        self.0.store(pack.1, &mut cells[W::CELLS..]);
+    }
+
+    #[inline(always)]
+    fn splat(self, value: T) -> Self::Pack {
+        Pair(self.0.splat(value), self.0.splat(value))
+    }
+
+    #[inline(always)]
+    fn if_less(self, a: Self::Pack, b: Self::Pack, yes: Self::Pack, no: Self::Pack) -> Self::Pack {
+        Pair(self.0.if_less(a.0, b.0, yes.0, no.0), self.0.if_less(a.1, b.1, yes.1, no.1))
+    }
+
+    #[inline(always)]
+    fn enable<A>(self, work: impl FnOnce() -> A) -> A {
+        self.0.enable(work)
+    }
+
+    #[inline(always)]
+    fn zip(self, a: Self::Pack, b: Self::Pack, formula: impl Fn(T, T) -> T) -> Self::Pack {
+        Pair(self.0.zip(a.0, b.0, &formula), self.0.zip(a.1, b.1, &formula))
     }
 }

@@ -7,6 +7,7 @@
 
 pub(super) mod border;
 pub mod straight;
+pub(super) mod sweep;
 pub mod triangle;
 
 use super::rule::Part;

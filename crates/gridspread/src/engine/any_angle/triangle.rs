@@ -25,6 +25,19 @@ pub struct Proportions<P> {
     pub ratio: P,
     /// The sine of the widest angle between the step and the line of travel.
     pub widest: P,
+    /// A little less than that angle's cosine.
+    pub shortest: P,
+}
+
+impl<P> Proportions<P> {
+    #[inline(always)]
+    pub fn map<Q>(self, new: impl Fn(P) -> Q) -> Proportions<Q> {
+        Proportions {
+            ratio: new(self.ratio),
+            widest: new(self.widest),
+            shortest: new(self.shortest),
+        }
+    }
 }
 
 impl<T: Lane> Proportions<T> {
@@ -32,9 +45,9 @@ impl<T: Lane> Proportions<T> {
     pub fn of(halves: [T; Move::KINDS.len()]) -> [Self; 2] {
         let (width, height): (f64, f64) = (halves[0].into(), halves[1].into());
         let diagonal = (width * width + height * height).sqrt();
-        [(width, height), (height, width)].map(|(along, across)| Self {
-            ratio: T::from_f64(along / across),
-            widest: T::from_f64(MOST_SLANT * across / diagonal),
+        [(width, height), (height, width)].map(|(along, across)| {
+            let (widest, shortest) = (MOST_SLANT * across / diagonal, along / diagonal);
+            Proportions { ratio: along / across, widest, shortest }.map(T::from_f64)
         })
     }
 }
@@ -50,12 +63,24 @@ pub trait TimedStencil<P>: Stencil<P> {
 }
 
 pub struct Offer<P> {
-    /// NaN or infinity if a corner is a barrier or unreached. Otherwise it is before neither of the
-    /// two times, and unless the far one is the earlier, it is not before the plain step's.
+    /// NaN or infinity if a corner is a barrier or unreached. Otherwise it is not before the
+    /// [`soonest`] or the far time, and unless the far one is the earlier, it is not before the plain step's.
     pub time: P,
     /// The line of travel passes `aside / onward` of the way from the near cell to the far one.
     aside: P,
     onward: P,
+}
+
+/// A time that the triangle's offer is never before. It takes no square root.
+#[inline(always)]
+pub fn soonest<T: Lane, W: Width<T>>(
+    _: W,
+    near: &impl TimedStencil<W::Pack>,
+    by: Move,
+    aside: Move,
+) -> W::Pack {
+    let step = (near.value(by) + near.value(Move::STAY)) * near.half_length(by);
+    near.time(Move::STAY) + step * near.proportions(by, aside).shortest
 }
 
 /// What the triangle offers to the cell at `by` from its `near` corner.
@@ -68,7 +93,8 @@ pub fn offer<T: Lane, W: Width<T>>(
 ) -> Offer<W::Pack> {
     // Adding this many steps to a time rounds it to 2^-23 or 2^-11 of a step, or more coarsely.
     let lift = if size_of::<T>() == 8 { 1 << 29 } else { 1 << 12 };
-    let Proportions { ratio, widest } = near.proportions(by, aside);
+    let (Proportions { ratio, widest, .. }, soonest) =
+        (near.proportions(by, aside), soonest(w, near, by, aside));
     // The dearer of the two keeps a route from borrowing the speed of a road beside it.
     let dearer = w.at_least(near.value(Move::STAY), near.value(aside));
     let step = (near.value(by) + dearer) * near.half_length(by);
@@ -77,7 +103,7 @@ pub fn offer<T: Lane, W: Width<T>>(
     let slant = w.at_most(w.at_least(slant, w.number(0.0)), step * widest);
     let onward = w.sqrt(step * step - slant * slant);
     let time = ((near + lift) + onward) - lift;
-    Offer { time: w.at_least(w.at_least(time, near), far + step), aside: slant * ratio, onward }
+    Offer { time: w.at_least(w.at_least(time, soonest), far + step), aside: slant * ratio, onward }
 }
 
 /// The earliest time that a triangle offers the cell at `by` with `from` as its parent.
@@ -178,7 +204,7 @@ impl<T: Lane> TimedStencil<T> for TimedCell<'_, T> {
         // No ground lies between a column and its repeat, so no offer comes across it.
         if reader.seam_half_length().is_some() && across.from(cell, reader.shape(), false).is_none()
         {
-            return Proportions { ratio: T::from_f64(f64::NAN), widest: T::default() };
+            return Proportions { ratio: f64::NAN, widest: 0.0, shortest: 0.0 }.map(T::from_f64);
         }
         let upper = cell.0.saturating_add_signed((by.rows + aside.rows).min(0));
         Proportions::of(reader.half_lengths(upper))[by.kind()]
