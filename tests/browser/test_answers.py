@@ -1,5 +1,7 @@
 """For every model, the figures that a page leads with are those of the command's JSON."""
 
+import json
+
 from jobs import CLINICS, COST, COVERAGE, ESCAPE, EXAMPLES, GAME, PEOPLE, STORM, VALLEY
 from page import number
 
@@ -106,7 +108,8 @@ def test_an_escape_is_followed_tick_by_tick(view, folder):
 
 
 def test_no_escape_is_said_and_blocked_cells_are_drawn(view, folder):
-    scenario = '{"board": ["..."], "bombs": [{"row": 0, "col": 0, "fuse": 2, "reach": 1}], "blocked": [[0, 2]]}'
+    bomb = {"row": 0, "col": 0, "fuse": 2, "reach": 1}
+    scenario = json.dumps({"board": ["..."], "bombs": [bomb], "blocked": [[0, 2]]})
     job = ["blast", folder.write("blocked.json", scenario), "--escape", "0,1"]
     page = view(*job)
     assert folder.json(*job)["escape"] is None

@@ -49,3 +49,15 @@ function signOf({ shape, colour }) {
   sign.style.setProperty("--colour", css(colour));
   return sign;
 }
+
+/**
+ * Keeps an element from shrinking until its width changes, so that what is below it stays still.
+ * @param {string} id
+ */
+function holdHeight(id) {
+  const held = byId(id, HTMLElement);
+  const width = String(held.offsetWidth);
+  if (held.dataset.width !== width) held.style.removeProperty("--tallest");
+  held.dataset.width = width;
+  held.style.setProperty("--tallest", `${held.getBoundingClientRect().height}px`);
+}

@@ -76,10 +76,13 @@ function follow(context, map, lines) {
  * @param {CanvasRenderingContext2D} context
  * @param {string} colour
  * @param {number} width
+ * @param {number[]} dashes
  */
-function strokeEdged(context, colour, width) {
+function strokeEdged(context, colour, width, dashes = []) {
   Object.assign(context, { strokeStyle: "rgb(255 255 255 / 85%)", lineWidth: width + 2 }).stroke();
+  context.setLineDash(dashes);
   Object.assign(context, { strokeStyle: colour, lineWidth: width }).stroke();
+  context.setLineDash([]);
 }
 
 /**

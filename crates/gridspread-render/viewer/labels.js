@@ -53,35 +53,46 @@ class Labels {
    * @param {number} radius Or 0 if there is no marker to keep clear of.
    */
   writeBeside(place, lines, [x, y], radius) {
-    const fonts = [`600 13px ${TYPEFACE}`, `12px ${TYPEFACE}`];
+    const fonts = [`600 12px ${TYPEFACE}`, `12px ${TYPEFACE}`];
     const width = Math.max(...lines.map((line, index) => this.measure(line, fonts[index])));
     const height = LABEL_HEIGHT + LEADING * (lines.length - 1);
     const [across, down] = [radius + 2 + width / 2, radius + 2 + height / 2];
     const ways = [[0, 0], [1, 0], [-1, 0], [0, -1], [0, 1], [0.7, -1], [0.7, 1], [-0.7, -1], [-0.7, 1]];
     const box = this.reserve(ways.slice(radius > 0 ? 1 : 0).map(([i, j]) => [x + i * across, y + j * down]), width, height);
     if (!box) return false;
+    this.drawTag(box);
     lines.forEach((line, index) => {
       this.context.font = fonts[index];
-      writeEdged(this.context, line, [box.x + width / 2, box.y + LABEL_HEIGHT / 2 + LEADING * index]);
+      this.context.fillText(line, box.x + width / 2, box.y + LABEL_HEIGHT / 2 + LEADING * index + 0.5);
     });
     this.written.push({ text: lines.join("\n"), box, place });
     return true;
   }
 
   /**
-   * Writes on a white tag, at the first of some points that has room.
+   * Writes at the first of some points that has room.
    * @param {string} text
    * @param {Point[]} centres
    */
   writeOn(text, centres) {
     const { context } = this;
-    const box = this.reserve(centres, this.measure(text, `12px ${TYPEFACE}`) + 4, LABEL_HEIGHT);
+    const box = this.reserve(centres, this.measure(text, `12px ${TYPEFACE}`), LABEL_HEIGHT);
     if (!box) return;
-    context.beginPath();
-    context.roundRect(box.x, box.y + 1, box.width, box.height - 2, 4);
-    Object.assign(context, { fillStyle: "rgb(255 255 255 / 92%)" }).fill();
-    Object.assign(context, { fillStyle: INK }).fillText(text, box.x + box.width / 2, box.y + box.height / 2 + 0.5);
+    this.drawTag(box);
+    context.fillText(text, box.x + box.width / 2, box.y + box.height / 2 + 0.5);
     this.written.push({ text, box });
+  }
+
+  /**
+   * Draws what a label is written on, and leaves the ink ready.
+   * @param {Box} box
+   */
+  drawTag({ x, y, width, height }) {
+    const { context } = this;
+    context.beginPath();
+    context.roundRect(x, y + 0.5, width, height - 1, 4);
+    Object.assign(context, { fillStyle: "rgb(255 255 255 / 88%)" }).fill();
+    context.fillStyle = INK;
   }
 
   /**
@@ -90,7 +101,7 @@ class Labels {
    * @param {string} font
    */
   measure(text, font) {
-    return Object.assign(this.context, { font }).measureText(text).width + 6;
+    return Object.assign(this.context, { font }).measureText(text).width + 8;
   }
 
   /**

@@ -58,6 +58,7 @@ class PlaceTable {
     const more = button("Show more", () => {
       this.rows += MORE_ROWS;
       this.show();
+      this.element.querySelectorAll("tbody tr")[this.rows - MORE_ROWS].querySelector("button")?.focus();
     });
     const rest = element("p", `The page has room for the first ${formatted(places.length)}.`);
     this.element.replaceChildren(table, ...(found.length > this.rows ? [more] : []), ...(places.length < count ? [rest] : []));

@@ -61,14 +61,15 @@ class Overlay {
    */
   drawLines(context, places, trace, chosen) {
     const { groups, routes, colours } = this.map.run.facts;
-    /** @type {(lines: Point[][], colour: string, width: number) => void} */
-    const stroke = (lines, colour, width) => {
+    /** @type {(lines: Point[][], colour: string, width: number, dashes?: number[]) => void} */
+    const stroke = (lines, colour, width, dashes) => {
       follow(context, this.map, lines);
-      strokeEdged(context, colour, width);
+      strokeEdged(context, colour, width, dashes);
     };
     for (const group of groups) {
-      const lines = places.flatMap((place) => (place.group === group && place.outline) || []);
-      stroke([...lines, ...group.outlines], group.mark === "outline" ? css(group.colour) : INK, 1.5);
+      const lines = places.flatMap((place) => (place.group === group && place.outline) || []).concat(group.outlines);
+      if (group.mark === "outline") stroke(lines, css(group.colour), 1.75, [7, 4]);
+      else stroke(lines, INK, 1.5);
     }
     stroke(routes, css(colours.route), 2);
     stroke([...trace.lines, ...(chosen?.outline ?? [])], INK, 3);

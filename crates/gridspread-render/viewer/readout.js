@@ -22,10 +22,12 @@ function arrivalText(run, block) {
 function blockRows(run, block, stop) {
   const { words, phases, causeNames, classes } = run.facts;
   const [value, cause, phase] = [run.value[block], run.causeAt(block, stop), run.phaseAt(block, stop)];
+  // Where a cell is only ever reached or not, its time says all that its phase would.
+  const phaseName = phases.slice(1).every(({ byArrival }) => byArrival) ? null : phases[phase].name;
   return [
     [words.quantity.toLowerCase(), arrivalText(run, block)],
     [words.cause, cause === 0n ? null : causeNames[Number(cause) - 1] || String(cause)],
-    ["state", (phase === 0 && run.closure(block)) || phases[phase].name],
+    ["state", (phase === 0 && run.closure(block)) || phaseName],
     ["holds", run.pieceAt(block, stop)?.name],
     [classes?.name.toLowerCase() ?? "", classes?.replacesTime ? null : run.className(block)],
     [words.value, Number.isNaN(value) ? null : formatted(value)],
@@ -70,10 +72,4 @@ function showReadout({ run, chosen, held, stop, trace }) {
   fill("route", trace.text.map((text) => element("p", text)));
   byId("hint", HTMLElement).hidden = chosen !== null;
   byId("release", HTMLElement).hidden = held === null;
-}
-
-/** Keeps the readout from shrinking, so that what is below it stays still as the pointer moves. */
-function holdReadoutHeight() {
-  const panel = byId("pick", HTMLElement);
-  panel.style.setProperty("--tallest", `${panel.offsetHeight}px`);
 }

@@ -40,12 +40,10 @@ function drawScale(labels, map, { text, pixels }) {
   };
   if (box.y < bottom && box.y + height > bottom) box.y = bottom - height - 4;
   const [x, y] = [box.x + 6, box.y + 14];
-  context.beginPath();
-  context.roundRect(box.x, box.y, width, height, 4);
-  Object.assign(context, { fillStyle: "rgb(255 255 255 / 88%)" }).fill();
+  labels.drawTag(box);
   context.beginPath();
   for (const [along, up] of [[0, 6], [0, 0], [pixels, 0], [pixels, 6]]) context.lineTo(x + along, y - up);
-  Object.assign(context, { strokeStyle: INK, fillStyle: INK, lineWidth: 1.5 }).stroke();
+  Object.assign(context, { strokeStyle: INK, lineWidth: 1.5 }).stroke();
   context.fillText(text, x + pixels + 4 + textWidth / 2, y - 2);
   labels.taken.push(box);
   labels.written.push({ text, box });

@@ -187,9 +187,9 @@ class Viewer {
     showReadout(this);
     showMove(run.facts, stop);
     showCounts(run.facts, stop);
+    ["lead", "pick"].forEach(holdHeight);
     map.measure();
     showDigitsKey(map);
-    holdReadoutHeight();
     this.painter.draw(this);
     this.chart.draw(stop);
     document.body.dataset.drawn = String(stop);

@@ -25,7 +25,8 @@ fn wording<C: Clock>(grid: &SampledGrid<C>, slider: &Slider<C>) -> Value {
     let (plan, scene) = (grid.plan, grid.plan.scene);
     let mut about = plan.notes(&grid.lattice);
     about.splice(1..1, plan.cell_metres.map(cell_size));
-    let is_in_headline = Fact::sentence(&slider.headlines[slider.answer]).contains(&scene.answer);
+    let is_in_headline = (scene.answer_time.is_some() && scene.levels.len() <= 1)
+        || Fact::sentence(&slider.headlines[slider.answer]).contains(&scene.answer);
     let answer = Some(&scene.answer).filter(|_| !is_in_headline);
     json!({
         "title": scene.title,

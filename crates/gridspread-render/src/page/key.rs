@@ -74,7 +74,7 @@ fn sign(sign: Sign, name: &str) -> Value {
         }
         Sign::Marker(symbol, colour) => (shape(symbol), colour, None),
         Sign::Walker => ("disc", colours::WALKER, None),
-        Sign::Line(colour) => ("line", colour, None),
+        Sign::Line(colour) => ("dashes", colour, None),
         Sign::Route => ("line", colours::ROUTE, None),
         Sign::Isochrone => ("line", colours::INK, None),
     };
