@@ -27,8 +27,9 @@ phone_only = pytest.mark.parametrize("screen", [PHONE], ids=["phone"])
 
 
 def resize(driver, screen):
-    kind = firefox if driver.name == "firefox" else chromium
-    kind.resize(driver, screen.width, screen.height)
+    if driver.execute_script("return [innerWidth, innerHeight]") != [screen.width, screen.height]:
+        kind = firefox if driver.name == "firefox" else chromium
+        kind.resize(driver, screen.width, screen.height)
 
 
 def number(text):

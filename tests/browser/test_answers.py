@@ -21,7 +21,9 @@ def test_fire(view, folder):
     for minute in (float(page.time), 3):
         page.go_to(minute)
         printed = folder.json(*job, "--at", minute)
-        assert page.answer == {name: str(printed[name]) for name in ("burning", "burned")}
+        assert page.answer == {
+            name: str(printed[name]) for name in ("burned", "burning", "unburnt")
+        }
 
 
 def test_cost(view, folder):
@@ -152,7 +154,11 @@ def test_capacity(view, folder):
         [it["name"], f"{it['served']:,.0f} of {it['capacity']:,.0f}", f"{it['radius']:.0f} minutes"]
         for it in weights["sources"]
     ]
-    assert page.read(34, 10)["service"] == "served by Market clinic"
+    folder.run(*job, "--nearest", "served.csv")
+    sources = (folder.path / "served.csv").read_text().splitlines()
+    for row, col in [(34, 10), (45, 28), (85, 80)]:
+        source = weights["sources"][int(sources[row].split(",")[col]) - 1]
+        assert page.read(row, col)["service"] == f"served by {source['name']}"
     assert "served by Market clinic" in page.texts("#key li")
 
 
@@ -174,7 +180,8 @@ def test_latest_departure(view, folder):
     job += ["--ahead-of", flood, "--margin", 0.75]
     page, printed = view(*job), folder.json(*job)
     counts = {name.removeprefix("cells "): int(text) for name, text in page.answer.items()}
-    assert counts == {name.replace("_", " "): count for name, count in printed["cells"].items()}
+    assert counts == {name: printed["evacuation"][name.replace(" ", "_")] for name in counts}
+    assert sum(counts.values()) == 12
     latest = "latest time to leave"
     assert page.read(0, 4)[latest] == digits(printed["targets"][0]["latest"])
     assert [page.read(1, col)[latest] for col in (1, 3, 5)] == ["any time", "8.25", "too late"]

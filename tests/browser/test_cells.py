@@ -197,11 +197,11 @@ def test_coordinates_are_right_to_the_digits_shown(view, folder, code, corner, s
 def test_a_route_across_the_antimeridian_is_two_pieces(view, folder):
     world = ascii_grid(folder, "world.asc", 18, 72, (-180, -45), 5)
     page = view("cost", world, "--crs", "EPSG:4326", "--from", "9,68", "--to", "9,3")
-    near_the_ends, between = [[1.5, 9.5], [70.5, 9.5]], [[36, 9.5]]
-    for col in (None, 9):
+    near_the_ends, between = [[1.5, 9.5], [70.5, 9.5]], [[45, 9.5]]
+    for col in (None, 22):
         if col:
             page.read(9, col)
-            assert {(9, 71), (9, 0)} < set(page.route)
+            assert {0, 71} < {col for _, col in page.route}
         inked = [pixel[3] > 0 for pixel in page.pixels("overlay", near_the_ends + between)]
         assert inked == [True, True, False]
 

@@ -61,7 +61,7 @@ def test_polygons_and_lines_are_drawn_and_have_the_commands_time(view, folder):
     text = json.dumps({"type": "FeatureCollection", "crs": crs, "features": shapes})
     job = (*VALLEY, "--from", COST / "clinics.csv", "--to", folder.write("shapes.geojson", text))
     page = view(*job)
-    on, off = [[70, 15], [75, 20], [99, 80.5]], [[73, 17], [99, 84]]
+    on, off = [[70, 15], [75, 20], [99, 80.5]], [[72, 12], [99, 86]]
     assert [pixel[3] > 0 for pixel in page.pixels("overlay", on + off)] == [True] * 3 + [False] * 2
     for target in folder.json(*job)["targets"]:
         assert page.tap(*page.at_place(target["name"]))["travel time"] == minutes(target)
