@@ -97,7 +97,7 @@ fn air_is_the_same_in_either_system_of_units() {
     let expected = [Air::new(30.0, 20.0, 0.0).unwrap(), Air::new(15.0, 95.0, 12.7).unwrap()];
     for content in [
         "minute,speed_mph,direction,temperature_c,humidity_percent,rain_mm\n0,5,9,30,20,\n60,5,9,15,95,12.7\n",
-        "Hour;Wind (mph);Dir;Temp (°F);RH (%);Rain (in/h)\n0;5;9;86;20;0\n1;5;9;59;95;0,5\n",
+        "Hour;Wind (mph);Dir;Temp (°F);RH (%);Rain (in/h)\n0;5;9;86;20%;0\n1;5;9;59;95,0 %;0,5\n",
         "RAWS_UNITS: English\n2024 8 1 1200 86 20 0.00 5 9 0\n2024 8 1 1300 59 95 0.50 5 9 0\n",
         "RAWS_UNITS: Metric\n2024 8 1 1200 30 20 0.00 5 9 0\n2024 8 1 1300 15 95 12.7 5 9 0\n",
     ] {
@@ -113,6 +113,7 @@ fn doubtful_air_is_refused() {
         ("temperature_c", "30", "a column called humidity"),
         ("temperature_c,humidity", "86,20", "f:2:1: "),
         ("temperature_c,humidity", "30,0.2", "humidity_fraction"),
+        ("temperature_c,humidity_fraction", "30,20%", "`20%` is not a number"),
         ("temperature_c,humidity", "30,", "a number is needed"),
         ("temperature_c,humidity,rain", "30,20,1", "rain_mm or rain_in"),
     ] {

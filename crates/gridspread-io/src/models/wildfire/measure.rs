@@ -3,7 +3,7 @@
 use crate::raster::lengths::FOOT;
 use crate::table::{Column, Row, Table};
 use crate::text::names::squeezed;
-use crate::{Result, Text, quoted};
+use crate::{Result, Text, parse_number, quoted};
 
 /// In lb/ft².
 pub(super) const KG_PER_M2: f64 = FOOT * FOOT / 0.453_592_37;
@@ -30,6 +30,8 @@ pub(super) struct Quantity(pub &'static [&'static str], pub &'static [Unit]);
 pub(super) struct Measure {
     pub column: Column,
     pub size: f64,
+    /// Whether its fields may end in `%`, as a spreadsheet saves them.
+    is_percent: bool,
 }
 
 impl Quantity {
@@ -46,7 +48,7 @@ impl Quantity {
                 (Some(size), Some(first)) if size == first.size => {
                     return Err(table.error(format!("two columns give the {}", self.0[0])));
                 }
-                (Some(size), None) => found = Some(Measure { column, size }),
+                (Some(size), None) => found = Some(Measure { column, size, is_percent: unit_size(self.1, "percent") == Some(size) }),
                 (None, _) if is_named => unknown_unit = unknown_unit.or(Some(column)),
                 _ => {}
             }
@@ -75,11 +77,14 @@ impl Quantity {
 
 impl Measure {
     pub fn of(self, row: &Row) -> Result<f64> {
-        Ok(row.number(self.column)? * self.size)
+        self.optional(row)?.map_or_else(|| row.number(self.column), Ok)
     }
 
     pub fn optional(self, row: &Row) -> Result<Option<f64>> {
-        Ok(row.optional_number(self.column)?.map(|number| number * self.size))
+        let percent = row.text(self.column).strip_suffix('%').filter(|_| self.is_percent);
+        let number = percent.and_then(parse_number).filter(|number| number.is_finite());
+        let number = number.map_or_else(|| row.optional_number(self.column), |it| Ok(Some(it)))?;
+        Ok(number.map(|number| number * self.size))
     }
 }
 
