@@ -85,9 +85,9 @@ class WildfireResult(SpreadResult[_core.Spread], _Behaviour):
         """The fire against `observed`: 0 neither, 1 both, 2 missed, 3 over-predicted."""
         return self._raster("agreement")
 
-    def save_agreement(self, path: Path) -> None:
+    def save_agreement(self, path: Path, *, title: str | None = None) -> None:
         """Writes `agreement` as a raster or a `.png`."""
-        self._save("agreement", path)
+        self._save("agreement", path, title=title)
 
 
 class HeadFireResult(_Behaviour):

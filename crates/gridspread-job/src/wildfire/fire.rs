@@ -6,12 +6,13 @@ use gridspread::wildfire::{
 use gridspread::{Cell, Monitor, Timeline, Values};
 use gridspread_render::Scene;
 
+use super::class_maps::{AGREEMENT, FIRE_TYPE};
 use super::explain;
 use super::landscape::{Land, area};
 use super::maps::{FLAME_LENGTH, INTENSITY};
 use super::observed::{Observed, Score};
 use super::options::WildfireOptions;
-use super::scene::scene;
+use super::scene::DrawnFire;
 use super::summary::{AreaAt, WildfireSummary};
 use crate::error::{Error, Result};
 use crate::levels::{MAX_LEVELS, check_levels};
@@ -21,9 +22,6 @@ use crate::product::{Field, Form, Product};
 use crate::run::{Run, Summary};
 use crate::setting::Setting;
 use crate::spread::{SourceSummary, SpreadRun};
-
-/// The most hourly perimeters that a view draws: a longer fire shows every second or third.
-const MAX_DRAWN_HOURS: usize = 12;
 
 impl WildfireOptions {
     /// Grows one fire.
@@ -110,6 +108,10 @@ pub struct WildfireRun {
 }
 
 impl WildfireRun {
+    fn drawn(&self) -> DrawnFire<'_> {
+        DrawnFire { land: &self.land, timeline: &self.timeline, observed: self.observed.as_ref() }
+    }
+
     /// The area reached by each of `levels` or, if there are none, by each hour and by the end.
     fn area_over_time(&self, levels: &[f64]) -> Result<Vec<AreaAt>> {
         let (minutes, hectares) = (self.levels(levels)?, self.land.landscape.cell_hectares());
@@ -190,13 +192,26 @@ impl Run for WildfireRun {
                 .map_of(FLAME_LENGTH, form, query, move |cell| Some(front(cell)?.flame_length_m)),
             "intensity" => land
                 .map_of(INTENSITY, form, query, move |cell| Some(front(cell)?.intensity_kw_per_m)),
-            "fire_type" => land.fire_types(form, query, move |cell| Some(front(cell)?.fire_type)),
-            "agreement" => match &self.observed {
-                Some((score, observed)) => {
-                    land.agreement(form, query, &self.timeline, observed, score)
-                }
-                None => Err(Error::usage("`$agreement` needs `$observed`")),
-            },
+            "fire_type" => {
+                let code =
+                    move |cell| land.fire_type_code(cell, front(cell).map(|it| it.fire_type));
+                Ok(land.class_map(
+                    FIRE_TYPE,
+                    form,
+                    |subject| self.drawn().ground(subject, query),
+                    code,
+                ))
+            }
+            "agreement" => {
+                let missing = || Error::usage("`$agreement` needs `$observed`");
+                let (score, observed) = self.observed.as_ref().ok_or_else(missing)?;
+                let code = |cell| Some(observed.agreement(&self.timeline, cell) as u8);
+                let scene = |subject: &str| Scene {
+                    notes: vec![score.indices()],
+                    ..self.drawn().ground(subject, query)
+                };
+                Ok(land.class_map(AGREEMENT, form, scene, code))
+            }
             "area" => Ok(area_table(self.area_over_time(&query.levels)?)),
             _ => self.shared_product(name, form, query, monitor),
         }
@@ -227,11 +242,6 @@ impl SpreadRun for WildfireRun {
     }
 
     fn scene(&self, query: &SpreadQuery, _: Monitor) -> Result<Scene<'_>> {
-        let mut levels = self.levels(&query.levels)?;
-        if query.levels.is_empty() {
-            let step = levels.len().div_ceil(MAX_DRAWN_HOURS);
-            levels = levels.into_iter().skip(step - 1).step_by(step).collect();
-        }
-        Ok(scene(&self.land, &self.timeline, levels, query))
+        Ok(self.drawn().scene(self.levels(&query.levels)?, query))
     }
 }

@@ -4,6 +4,7 @@ use gridspread::Cell;
 use gridspread::wildfire::{Behaviour, HeadFire};
 use gridspread_render::{Look, RasterTimeline, Scene};
 
+use super::class_maps::FIRE_TYPE;
 use super::landscape::Land;
 use crate::error::Result;
 use crate::options::SpreadQuery;
@@ -51,7 +52,8 @@ impl Land {
         query: &SpreadQuery,
     ) -> Result<Product<'r>> {
         if name == "fire_type" {
-            return self.fire_types(form, query, |cell| Some(head.at(cell)?.fire_type));
+            let code = |cell| self.fire_type_code(cell, head.at(cell).map(|head| head.fire_type));
+            return Ok(self.class_map(FIRE_TYPE, form, |subject| self.scene(subject, query), code));
         }
         let (legend, measure): (_, fn(Behaviour) -> f64) = match name {
             "head_rate" => (HEAD_RATE, |head| head.rate_m_per_min),

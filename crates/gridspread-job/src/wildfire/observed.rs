@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use gridspread::{ArrivalField, Cell, Grid};
+use gridspread::{ArrivalField, Cell, Grid, Window};
 use gridspread_geo::Shape;
 use gridspread_io::Wanted;
+use gridspread_render::Line;
 use serde::Serialize;
 
 use super::landscape::area;
@@ -12,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::layer::Overlay;
 use crate::setting::Setting;
+use crate::views;
 use crate::words::rounded;
 
 /// What the real fire burned.
@@ -19,7 +21,7 @@ use crate::words::rounded;
 pub(super) struct Observed {
     burned: Grid<bool>,
     /// Its polygons on the grid. A raster has none.
-    pub outline: Shape,
+    outline: Shape,
 }
 
 /// What became of a cell, in the run and in the real fire. The numbers are those of the raster.
@@ -71,6 +73,15 @@ impl Observed {
         Ok(Self { burned, outline })
     }
 
+    /// Its perimeter, for a view.
+    pub fn rings(&self) -> Vec<Line> {
+        if !self.outline.is_empty() {
+            return views::lines_of(&self.outline);
+        }
+        let traced = views::traced(self.burned.shape(), |cell| self.burned[cell].into());
+        traced.into_iter().map(|(_, ring)| ring).collect()
+    }
+
     pub fn agreement(&self, fire: &impl ArrivalField, cell: Cell) -> Agreement {
         match (fire.arrival(cell).is_finite(), self.burned[cell]) {
             (false, false) => Agreement::Neither,
@@ -78,6 +89,21 @@ impl Observed {
             (false, true) => Agreement::Missed,
             (true, false) => Agreement::Overpredicted,
         }
+    }
+
+    /// The part of the grid that holds both fires, with a margin.
+    pub fn surroundings(&self, fire: &impl ArrivalField) -> Window {
+        let cells = self.burned.indexed().map(|(cell, _)| cell);
+        let burned = cells.filter(|&cell| self.agreement(fire, cell) != Agreement::Neither);
+        let (rows, cols) = self.burned.shape();
+        let [top, left, bottom, right] = burned
+            .fold([rows, cols, 0, 0], |[t, l, b, r], (row, col)| {
+                [t.min(row), l.min(col), b.max(row + 1), r.max(col + 1)]
+            });
+        let margin = (bottom - top).max(right - left) / 5 + 8;
+        let (top, left) = (top.saturating_sub(margin), left.saturating_sub(margin));
+        let (rows, cols) = ((bottom + margin).min(rows) - top, (right + margin).min(cols) - left);
+        Window { top: top as i64, left: left as i64, rows: rows as u64, cols: cols as u64 }
     }
 
     pub fn score(&self, fire: &impl ArrivalField, cell_hectares: f64) -> Score {
@@ -106,6 +132,17 @@ pub struct Score {
 }
 
 impl Score {
+    pub(super) fn areas(&self) -> String {
+        let [real, missed, over] =
+            [self.hectares, self.missed_hectares, self.overpredicted_hectares].map(rounded);
+        format!("Observed: {real} ha; missed {missed} ha, over-predicted {over} ha")
+    }
+
+    pub(super) fn indices(&self) -> String {
+        let Self { sorensen, jaccard, kappa, .. } = self;
+        format!("Agreement: Sørensen {sorensen:.2}, Jaccard {jaccard:.2}, kappa {kappa:.2}")
+    }
+
     /// `counts` are the cells of each [`Agreement`], of which the real fire burned at least one.
     fn of(counts: [u64; 4], cell_hectares: f64) -> Self {
         let [neither, both, missed, over] = counts.map(|count| count as f64);
@@ -130,10 +167,6 @@ impl Score {
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { sorensen, jaccard, kappa, .. } = self;
-        let [real, missed, over] =
-            [self.hectares, self.missed_hectares, self.overpredicted_hectares].map(rounded);
-        writeln!(f, "Observed: {real} ha; missed {missed} ha, over-predicted {over} ha")?;
-        writeln!(f, "Agreement: Sørensen {sorensen:.2}, Jaccard {jaccard:.2}, kappa {kappa:.2}")
+        writeln!(f, "{}\n{}", self.areas(), self.indices())
     }
 }

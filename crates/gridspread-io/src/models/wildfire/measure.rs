@@ -48,7 +48,13 @@ impl Quantity {
                 (Some(size), Some(first)) if size == first.size => {
                     return Err(table.error(format!("two columns give the {}", self.0[0])));
                 }
-                (Some(size), None) => found = Some(Measure { column, size, is_percent: unit_size(self.1, "percent") == Some(size) }),
+                (Some(size), None) => {
+                    found = Some(Measure {
+                        column,
+                        size,
+                        is_percent: unit_size(self.1, "percent") == Some(size),
+                    })
+                }
                 (None, _) if is_named => unknown_unit = unknown_unit.or(Some(column)),
                 _ => {}
             }
