@@ -67,6 +67,8 @@ fn embers_cross_the_road_as_the_seed_says() {
     assert!(burn("--spotting --spot-probability 0.2 --seed 2") != spotted);
     assert!(burn("--spotting --spot-probability 0.2 --seed 1 --spot-scale 2") != spotted);
     assert!(burn("--spotting --spot-probability 0") == none);
+    burn("--spotting --spot-probability 0.2 --seed 1 -o f.html");
+    assert_says(&sandbox.read("f.html"), &["\"spot fire\""]);
 }
 
 #[test]

@@ -46,11 +46,13 @@ fn the_scores_are_those_worked_by_hand() {
             [0.0, 1.0, 2.0, 3.0]
         );
     }
-    let text = sandbox.run(&format!("{fire} --observed real.json --agreement a.png")).ok();
+    let text =
+        sandbox.run(&format!("{fire} --observed real.json --agreement a.png -o f.html")).ok();
     assert_says(
         &text,
         &["Observed: 27 ha; missed 13.5 ha, over-predicted 4.5 ha", "Sørensen 0.60"],
     );
+    assert_says(&sandbox.read("f.html"), &["observed perimeter", "Jaccard 0.43", "\"missed\""]);
     assert!(sandbox.bytes("a.png").starts_with(b"\x89PNG"));
 }
 

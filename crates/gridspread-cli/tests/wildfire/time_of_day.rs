@@ -98,7 +98,8 @@ fn outputs_name_the_time_only_when_asked() {
     sandbox.write("w.wxs", stream(&["20 30 0 5"]));
     let fire =
         format!("wildfire grass.asc {DRY} --from 20,10 --until 150 --area a.csv -o p.geojson");
-    let text = sandbox.run(&format!("{fire} --weather w.wxs --start 22:30")).ok();
+    let text = sandbox.run(&format!("{fire} --weather w.wxs --start 22:30 -o f.html")).ok();
+    assert_says(&sandbox.read("f.html"), &["01-01 00:30"]);
     assert_says(&text, &["Start: 2023-12-31 22:30", "2024-01-01 00:30\n"]);
     assert_says(&sandbox.read("a.csv"), &["minute,cells,hectares,time\n", ",2024-01-01 01:00\n"]);
     let summary = sandbox.run(&format!("{fire} --start 22:30 --json")).json();

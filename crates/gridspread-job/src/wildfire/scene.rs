@@ -51,9 +51,9 @@ impl<'r> DrawnFire<'r> {
         scene.notes.extend(observed.iter().flat_map(|(score, _)| [score.areas(), score.indices()]));
         Scene {
             unit: "minutes".into(),
-            time_of_day: land
-                .clock
-                .map(|start| Box::new(move |minute| start.after(minute).to_string()) as _),
+            time_of_day: land.clock.map(|start| {
+                Box::new(move |minute| start.after(minute).without_year().to_string()) as _
+            }),
             headline: self.headline(),
             answer: Fact::sentence(&self.facts(size.burned_cells, f64::INFINITY)),
             until: setting.until,

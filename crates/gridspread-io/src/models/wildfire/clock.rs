@@ -6,7 +6,7 @@ const DAY: i64 = 1440;
 const DAYS_IN_400_YEARS: i64 = 146_097;
 
 /// How much of a date is known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Known {
     TimeOnly,
     MonthAndDay,
@@ -46,8 +46,8 @@ impl ClockTime {
     }
 
     /// The same time, in a year that is not shown.
-    pub(super) fn without_year(self) -> Self {
-        Self { known: Known::MonthAndDay, ..self }
+    pub fn without_year(self) -> Self {
+        Self { known: self.known.min(Known::MonthAndDay), ..self }
     }
 
     /// (year, month, day), if it has a date.
