@@ -27,7 +27,9 @@ def test_a_kept_solver_gives_the_bits_of_a_full_solve(rule):
     for cell, cost in [((5, 5), None), ((2, 4), 7), (np.array([9, 9]), np.nan)]:
         solver.set(cell, cost)
         grid[tuple(cell)] = cost
-        same(solver.solve(sources, until=9), gs.cost_distance(grid, sources, until=9, **rule).arrival)
+        same(
+            solver.solve(sources, until=9), gs.cost_distance(grid, sources, until=9, **rule).arrival
+        )
         chase = solver.solve((2, 3))
         cells, cost = solver.route((2, 3), (18, 20))
         assert (cells[0], cells[-1], cost) == ((2, 3), (18, 20), chase[18, 20])

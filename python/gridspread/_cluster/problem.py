@@ -143,7 +143,9 @@ class Problem:
             task = partial(tasks.first_start, self.job, self.origin(self.layout.core(chunk)))
             return dask.delayed(task)(*self.read(chunk))
 
-        found = zip(self.layout.chunks(), dask.compute(*map(find, self.layout.chunks())), strict=True)
+        found = zip(
+            self.layout.chunks(), dask.compute(*map(find, self.layout.chunks())), strict=True
+        )
         return {chunk: first for chunk, first in found if first}
 
     def _place_sources(self, whole: _core.Chunked) -> None:

@@ -21,7 +21,9 @@ const NO_WAY: u8 = 4;
 const WAITING: u8 = 16;
 
 /// The earliest of this many cells of the front stands for the earliest of all.
-const SAMPLES: usize = 8;
+const FLOOD_SAMPLES: usize = 8;
+/// A search has only a few good cells in its front, so it needs more.
+const SEARCH_SAMPLES: usize = 32;
 /// The most cells whose steps are taken before their neighbours join the front.
 const BATCH: usize = 128;
 /// Cells that follow one another in the front often touch, and a load that overlaps a recent store
@@ -153,17 +155,26 @@ impl Spread {
     pub fn flood(&mut self, board: &Board) {
         // No step enters the border, so it is a goal that is never reached. Adding -0 compiles to
         // nothing.
-        self.search(board, 0, |_| -0.0);
+        self.run::<FLOOD_SAMPLES>(board, 0, |_| -0.0);
     }
 
     /// Spreads until the goal's time is final. `to_go` is no more than the cost from a place to it.
     pub fn search(&mut self, board: &Board, goal: usize, to_go: impl Fn(usize) -> f64) {
+        self.run::<SEARCH_SAMPLES>(board, goal, to_go);
+    }
+
+    fn run<const SAMPLES: usize>(
+        &mut self,
+        board: &Board,
+        goal: usize,
+        to_go: impl Fn(usize) -> f64,
+    ) {
         let mut batch =
             Batch { len: 0, places: [0; BATCH], improved: [0; BATCH], gains: [0; 8 * BATCH] };
         vectorised!(vector::detect(), simd => for round in 0.. {
             stop::checkpoint_at(round);
             let last = self.times[goal] + self.times[goal].abs() * ROUNDING;
-            let taken = self.take_due(lesser(self.bound(board, &to_go), last), &to_go);
+            let taken = self.take_due(lesser(self.bound::<SAMPLES>(board, &to_go), last), &to_go);
             if taken == 0 {
                 break;
             }
@@ -174,9 +185,9 @@ impl Spread {
         });
     }
 
-    /// The end of this round. Whatever the costs, it takes about a ninth of the front or more.
+    /// The end of this round. Whatever the costs, it takes about one cell in `SAMPLES` or more.
     #[inline(always)]
-    fn bound(&self, board: &Board, to_go: impl Fn(usize) -> f64) -> f64 {
+    fn bound<const SAMPLES: usize>(&self, board: &Board, to_go: impl Fn(usize) -> f64) -> f64 {
         let (mut earliest, mut step) = (f64::INFINITY, f64::INFINITY);
         for sample in 0..SAMPLES.min(self.waiting) {
             let place = self.front[sample * self.waiting.max(SAMPLES) / SAMPLES];
