@@ -47,24 +47,28 @@ impl WildfireOptions {
         setting.placing.keeps_shapes = true;
         setting.sources = place_ignitions(&self.sources.0, setting, burns)?;
         setting.warnings.append(&mut setting.sources.file_warnings);
-        let timeline = setting.timed(|Setting { map, sources, .. }: &Setting| {
-            let ignitions = sources.places.iter().map(|place| ignition(place, map.shape));
-            let fire = Wildfire::new(landscape, &weather).sources(ignitions).refine(self.refine);
-            let until = self.limits.until.unwrap_or(f64::INFINITY);
-            fire.seed(self.seed.unwrap_or(0)).until(until).solve_with(monitor).map_err(|error| {
-                match error {
-                    WildfireError::SourceUnburnable { .. } => Error::input(format!(
-                        "{}: {error}; `$snap` moves it to the nearest cell that burns",
-                        map.name
-                    )),
-                    _ => explain(error, &map.name),
-                }
-            })
-        })?;
+        let fire =
+            Wildfire::new(landscape, &weather).refine(self.refine).seed(self.seed.unwrap_or(0));
+        let timeline = setting.timed(|setting| grow(fire, setting, monitor))?;
         let hectares = landscape.cell_hectares();
         let observed = observed.map(|observed| (observed.score(&timeline, hectares), observed));
         Ok(WildfireRun { land, timeline, head, observed })
     }
+}
+
+/// Grows the fire from the setting's sources, up to its time limit.
+fn grow(fire: Wildfire, setting: &Setting, monitor: Monitor) -> Result<WildfireTimeline> {
+    let Setting { map, sources, .. } = setting;
+    let ignitions = sources.places.iter().map(|place| ignition(place, map.shape));
+    fire.sources(ignitions).until(setting.limit()).solve_with(monitor).map_err(
+        |error| match error {
+            WildfireError::SourceUnburnable { .. } => Error::input(format!(
+                "{}: {error}; `$snap` moves it to the nearest cell that burns",
+                map.name
+            )),
+            _ => explain(error, &map.name),
+        },
+    )
 }
 
 /// Unlike other models, this one drops no source: a fire without one of its ignitions is another
