@@ -85,7 +85,7 @@ def test_plays_to_the_end_from_standard_input_and_pauses(play):
     terminal = play("fire - < field.txt")
     terminal.wait_for("quit")
     terminal.press("+", "+", "+")
-    terminal.wait_for("0 burning, 9 burned  .paused")
+    terminal.wait_for("9 burned, 0 burning, 0 unburnt  .paused")
     terminal.press("-", "-", "-", "-", "-", "Space", "Space")
     terminal.wait_for("At 0 minutes.*paused")
 
@@ -94,6 +94,32 @@ def test_plays_to_the_end_from_standard_input_and_pauses(play):
 def test_burning_cells_are_orange(play, setting, code):
     terminal = play("fire field.txt --at 0", environment=f"NO_COLOR= COLORTERM={setting}")
     assert code in "".join(terminal.wait_for("quit", "-e")[2:5])
+
+
+def test_the_walker_moves_with_the_ticks(play):
+    terminal = play("blast field.txt --fuse 3 --escape 0,1 --title Run --at 0", "B...\n###.\n")
+    for tick, (row, col) in enumerate([(0, 1), (0, 2), (0, 3), (1, 3)]):
+        lines = terminal.wait_for(f"^Run .*At {tick} tick.*paused.*3 ticks: right x2, down.*quit")
+        board = [line.ljust(8) for line in lines[2:4]]
+        assert "".join(board).count("W") == 1
+        assert "W" in board[row][2 * col : 2 * col + 2]
+        terminal.press("Right")
+
+
+def test_no_escape_is_said(play):
+    play("blast field.txt --fuse 3 --escape 0,1", "B..\n").wait_for(r"No escape from \(0, 1\)")
+
+
+def test_outlooks_are_told_apart_without_colour(play, tmp_path):
+    (tmp_path / "hazard.txt").write_text("inf 9 -1 9 9\n")
+    terminal = play("cost field.txt --from 0,0 --ahead-of hazard.txt --at 0", "1 1 1 inf 1\n")
+    assert terminal.wait_for("a any time  t too late  n no route.*quit")[2][::2] == "a1t#n"
+
+
+def test_a_route_is_drawn_over_a_warning(play):
+    job = "cost field.txt --speed m/s --from 0,0 --to 0,4 --at 0"
+    lines = play(job, "11111\n").wait_for("Warning: field.txt has no cell size.*quit")
+    assert lines[2][1::2] == "@~~~+"
 
 
 def test_a_large_state_is_summarised_on_a_terminal_and_printed_to_a_pipe(play, gridspread):

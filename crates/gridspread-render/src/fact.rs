@@ -26,6 +26,12 @@ impl Fact {
         Self { value: Some(value), ..Self::words(name, words::amount(&words::number(value), unit)) }
     }
 
+    /// The text, with its number to three digits.
+    pub(crate) fn short_text(&self) -> String {
+        let Some(size) = self.value.map(f64::abs) else { return self.text.clone() };
+        self.text.replacen(&words::number(size), &words::short(size), 1)
+    }
+
     /// "3 burning, 4 burned".
     pub fn sentence(facts: &[Self]) -> String {
         let parts: Vec<_> = facts.iter().map(|it| format!("{} {}", it.text, it.name)).collect();

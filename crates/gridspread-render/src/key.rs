@@ -2,9 +2,12 @@
 
 use crate::clock::{Clock, round_step};
 use crate::colours::{self, RAMP, Rgb, TONES};
-use crate::sampled_grid::{BARRIER, NEVER, NO_DATA, PIECE, Sample, SampledGrid};
+use crate::sampled_grid::{BARRIER, NEVER, NO_DATA, PIECE, SampledGrid};
 use crate::view_plan::Ramp;
 use crate::{Look, Mark, Piece, Places, Symbol, words};
+
+/// Of more shades than this, a legend gives the lightest and the darkest.
+const MOST_SHADES: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Sign {
@@ -29,6 +32,8 @@ pub(crate) struct Bar {
     pub caption: String,
     pub ramp: Ramp,
     pub whole: bool,
+    /// The start, if it is negative. Times are then named as they are, and not counted from it.
+    origin: f64,
     /// The isochrones, counted from the start.
     pub levels: Vec<f64>,
     /// The range and the colour of each band, if there are bands in place of the ramp.
@@ -41,12 +46,19 @@ impl Bar {
         self.whole && self.ramp.span <= 12.0 && !self.ramp.clipped
     }
 
+    /// Round times, counted from the start.
     pub fn ticks(&self) -> Vec<f64> {
         let least = if self.whole { 1.0 } else { 0.0 };
         let step =
             if self.has_blocks() { 1.0 } else { round_step(self.ramp.span / 7.0).max(least) };
-        let ticks = (0..=12).map(|tick| f64::from(tick) * step);
+        let first = (self.origin / step).ceil();
+        let ticks = (0..=12).map(|tick| (first + f64::from(tick)) * step - self.origin);
         ticks.take_while(|&time| time <= self.ramp.span * (1.0 + 1e-9)).collect()
+    }
+
+    /// What is written for a time that is counted from the start.
+    pub fn name(&self, time: f64) -> String {
+        words::brief(time + self.origin)
     }
 }
 
@@ -78,18 +90,19 @@ impl<C: Clock> SampledGrid<'_, C> {
         let (plan, scene) = (self.plan, self.plan.scene);
         let start = plan.start.to_f64();
         let after =
-            if start == 0.0 { String::new() } else { format!(" after {}", plan.start.text()) };
+            if start <= 0.0 { String::new() } else { format!(" after {}", plan.start.text()) };
+        let origin = start.min(0.0);
         let mut caption = match format!("{}{after}", scene.unit).trim() {
             "" => scene.quantity.clone(),
             unit => format!("{} ({unit})", scene.quantity),
         };
         if plan.ramp.clipped && plan.bands == 0 {
-            caption += &format!("; darkest from {} on", words::brief(plan.ramp.span));
+            caption += &format!("; darkest from {} on", words::brief(plan.ramp.span + origin));
         }
         let levels = scene.levels.iter().map(|level| level - start).collect();
         let band = |band| (band_name(&scene.levels, band), RAMP[usize::from(plan.band_step(band))]);
         let bands = (0..plan.bands).map(band).collect();
-        Bar { caption, ramp: plan.ramp, whole: plan.whole, levels, bands }
+        Bar { caption, ramp: plan.ramp, whole: plan.whole, origin, levels, bands }
     }
 
     /// Whether any cell takes its colour from the bar.
@@ -104,35 +117,33 @@ impl<C: Clock> SampledGrid<'_, C> {
             match self.plan.look(phase as u8) {
                 None => key.push(entry(Sign::Colour(TONES[0]), name)),
                 Some(Look::Arrival) => {}
-                Some(look) => {
-                    if look == Look::Spent && self.plan.glow() > 0.0 {
-                        key.push(entry(Sign::Colour(colours::EMBER), format!("just {name}")));
-                    }
-                    match &self.plan.scene.shaded_causes[..] {
-                        [least, .., greatest] if look == Look::Spent => {
-                            let cause_name = &self.plan.scene.cause_name;
-                            let shade = |&cause| {
-                                entry(
-                                    Sign::Colour(self.spent(cause)),
-                                    format!("{name}, {cause_name} {cause}"),
-                                )
-                            };
-                            key.extend([least, greatest].map(shade));
-                        }
-                        _ => key.push(entry(Sign::Colour(colours::of_look(look)), name)),
-                    }
-                }
+                Some(Look::Spent) => key.extend(self.spent_key(name)),
+                Some(look) => key.push(entry(Sign::Colour(colours::of_look(look)), name)),
             }
         }
         key
     }
 
+    /// The glow of cells that are just spent, and then their shades.
+    fn spent_key(&self, name: &str) -> Vec<Entry> {
+        let scene = self.plan.scene;
+        let shade = |&cause| {
+            entry(Sign::Colour(self.spent(cause)), format!("{name}, {} {cause}", scene.cause_name))
+        };
+        let shades = match &scene.shaded_causes[..] {
+            [] | [_] => vec![entry(Sign::Colour(colours::SPENT), name)],
+            all if all.len() <= MOST_SHADES => all.iter().map(shade).collect(),
+            [least, .., greatest] => vec![shade(least), shade(greatest)],
+        };
+        let glow = entry(Sign::Colour(colours::EMBER), format!("just {name}"));
+        Some(glow).filter(|_| self.plan.glow() > 0.0).into_iter().chain(shades).collect()
+    }
+
     /// The colour of cells that are never reached, for a view of arrival times.
     pub fn unreached_key(&self) -> Vec<Entry> {
-        let is_bare = |it: &Sample| it.class == 0 && !matches!(it.backdrop, BARRIER | NO_DATA);
         let name = self.plan.timeline.phase_names()[0];
         let name = self.plan.limit().map_or(name.into(), |limit| format!("{name} at {limit}"));
-        let any = self.has(|sample| sample.ramp == NEVER && is_bare(sample));
+        let any = self.has(|sample| sample.ramp == NEVER && sample.is_bare());
         any.then(|| entry(Sign::Colour(TONES[0]), name)).into_iter().collect()
     }
 
@@ -140,12 +151,9 @@ impl<C: Clock> SampledGrid<'_, C> {
     pub fn class_key(&self, of_state: bool) -> Vec<Entry> {
         let Some(classes) = &self.plan.scene.classes else { return Vec::new() };
         let shows_all = !of_state || self.plan.scene.looks.contains(&Look::Arrival);
-        let mut is_seen = [false; 256];
-        for sample in self.samples.iter().filter(|sample| shows_all || sample.ramp == NEVER) {
-            is_seen[usize::from(sample.class)] = true;
-        }
-        let seen = classes.legend.iter().zip(&is_seen[1..]).filter(|(_, is_seen)| **is_seen);
-        seen.map(|((name, colour), _)| entry(Sign::Colour(*colour), name)).collect()
+        let shows = |class| self.has(|it| it.class == class && (shows_all || it.ramp == NEVER));
+        let shown = classes.legend.iter().zip(1..=u8::MAX).filter(|&(_, class)| shows(class));
+        shown.map(|((name, colour), _)| entry(Sign::Colour(*colour), name)).collect()
     }
 
     /// Barriers, pieces, places and lines.

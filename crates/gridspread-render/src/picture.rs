@@ -25,14 +25,21 @@ pub fn picture<C: Clock>(timeline: &dyn DynTimeline<C>, scene: &Scene, at: Optio
     let plan = ViewPlan::new(timeline, scene, at);
     let at = at.or((plan.ramp.span == 0.0).then_some(plan.start));
     let figure = Figure::new(&plan, at.map_or(Subject::Arrivals, |_| Subject::State), SIDE);
-    let headlines = at.map(|time| plan.headlines(&[time], &[timeline.counts(time)]));
-    let mut canvas = figure.sheet();
-    figure.draw(&mut canvas, at.zip(headlines.as_ref().map(|all| &all[0][..])));
-    let bytes = encode(&canvas).expect("writing to memory cannot fail");
+    let headline = at.map(|time| plan.headlines(&[time], &[timeline.counts(time)]).remove(0));
+    let (mut canvas, moment) = (figure.sheet(), at.zip(headline.as_deref()));
+    figure.draw(&mut canvas, moment);
+    let answer = moment.map_or(scene.answer.clone(), |(time, headline)| {
+        plan.moment_lines(time, headline).join(": ")
+    });
+    let notes = scene.notes.iter().filter(|&note| *note != answer).cloned().collect();
+    let description = [vec![answer], notes, plan.warnings()].concat().join("\n");
+    let words = [("Title", scene.title.as_str()), ("Description", description.trim())];
+    let bytes = encode(&canvas, words).expect("writing to memory cannot fail");
     Picture { bytes, map: figure.map_area() }
 }
 
-fn encode(canvas: &Canvas) -> Result<Vec<u8>, png::EncodingError> {
+/// `words` go into the file as text too, for search and for readers who cannot see the picture.
+fn encode(canvas: &Canvas, words: [(&str, &str); 2]) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, canvas.width() as u32, canvas.height() as u32);
     encoder.set_color(png::ColorType::Rgb);
@@ -43,6 +50,9 @@ fn encode(canvas: &Canvas) -> Result<Vec<u8>, png::EncodingError> {
     } else {
         png::Compression::Balanced
     });
+    for (keyword, text) in words {
+        encoder.add_itxt_chunk(keyword.into(), text.replace('\0', " "))?;
+    }
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer_with_size(1 << 16)?;
     let mut line = vec![[0; 3]; canvas.width()];

@@ -37,8 +37,14 @@ pub struct Marker {
     pub name: String,
     /// Its lines and rings, unless it is a point.
     pub outline: Vec<Line>,
-    /// The time from which it is drawn.
+    /// The time from which it is drawn, or 0 if it always is.
     pub since: f64,
+}
+
+impl Marker {
+    pub(crate) fn shows_at(&self, time: f64) -> bool {
+        self.since <= time.max(0.0)
+    }
 }
 
 /// The places of one kind.
@@ -67,6 +73,12 @@ impl Places<'_> {
             Mark::Symbol(symbol) => Some(symbol),
             _ => None,
         }
+    }
+
+    /// The name of the marker at an index, or else such as "target 3".
+    pub(crate) fn name(&self, index: usize) -> String {
+        let Marker { name, number, .. } = &self.markers[index];
+        if name.is_empty() { format!("{} {number}", self.kind) } else { name.clone() }
     }
 
     /// What a map writes beside the marker at an index, after its name.

@@ -33,10 +33,19 @@ pub(crate) struct Sample {
     pub class: u8,
 }
 
+impl Sample {
+    /// Whether it is open ground with no class.
+    pub fn is_bare(self) -> bool {
+        self.class == 0 && !matches!(self.backdrop, BARRIER | NO_DATA)
+    }
+}
+
 pub(crate) struct SampledGrid<'a, C: Clock> {
     pub plan: &'a ViewPlan<'a, C>,
     pub lattice: Lattice,
     pub samples: Vec<Sample>,
+    /// One sample of each backdrop and class, reached and not, which is all that a legend needs.
+    pub kinds: Vec<Sample>,
     glow: f64,
 }
 
@@ -59,7 +68,7 @@ impl<'a, C: Clock> SampledGrid<'a, C> {
             }
         };
         threads::for_each(threads, samples.chunks_mut(lattice.cols).enumerate(), || (), fill_row);
-        Self { plan, lattice, samples, glow: plan.glow() }
+        Self { plan, lattice, kinds: kinds(&samples), samples, glow: plan.glow() }
     }
 
     #[inline]
@@ -73,8 +82,9 @@ impl<'a, C: Clock> SampledGrid<'a, C> {
         self.lattice.blocks().map(|block| self.spot(block))
     }
 
+    /// Whether any of [`Self::kinds`] is wanted.
     pub fn has(&self, wanted: impl Fn(&Sample) -> bool) -> bool {
-        self.samples.iter().any(wanted)
+        self.kinds.iter().any(wanted)
     }
 
     /// The colour of a block's state at `time`, or of its arrival time.
@@ -134,6 +144,16 @@ impl<'a, C: Clock> SampledGrid<'a, C> {
     }
 }
 
+fn kinds(samples: &[Sample]) -> Vec<Sample> {
+    let mut is_seen = [[[false; 2]; NO_DATA as usize + 1]; 256];
+    let is_new = |it: &&Sample| {
+        let seen = &mut is_seen[usize::from(it.class)][usize::from(it.backdrop)];
+        let seen = &mut seen[usize::from(it.ramp == NEVER)];
+        !*seen && !std::mem::replace(seen, true)
+    };
+    samples.iter().filter(is_new).copied().collect()
+}
+
 /// Prefers a rare barrier, and then a reached cell, so that thin lines outlast a reduction.
 #[inline]
 fn sample<C: Clock>(plan: &ViewPlan<C>, lattice: &Lattice, block: (usize, usize)) -> Sample {
@@ -177,6 +197,6 @@ fn hill_shade(heights: &Values, cell: Position, reach: usize, metres: Option<(f6
     let facing = 1.0 + (eastward + southward) * std::f64::consts::FRAC_1_SQRT_2;
     let light = facing / (1.0 + eastward * eastward + southward * southward).sqrt();
     // Half strength and clamped, so that the colour beneath can still be read against the legend.
-    let shade = (0.5 + 0.5 * light).clamp(0.62, 1.08) * f64::from(LEVEL);
+    let shade = (0.5 + 0.5 * light).clamp(0.62, 1.03) * f64::from(LEVEL);
     if shade.is_nan() { LEVEL } else { shade.round() as u8 }
 }

@@ -141,10 +141,10 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
         self.scene.levels.partition_point(|&level| level < time.to_f64())
     }
 
-    /// The index in the ramp of a band's colour. The ends of the ramp would glare in wide bands.
+    /// The index in the ramp of a band's colour. The ramp's very end is too dark to cover much.
     pub fn band_step(&self, band: usize) -> u8 {
-        let share = (band as f64 + 0.25) / (self.bands as f64 - 0.25);
-        (share.min(1.0) * (RAMP_STEPS - 1) as f64) as u8
+        let share = band as f64 / (self.bands as f64 - 1.0).max(1.0);
+        (0.9 * share.min(1.0) * (RAMP_STEPS - 1) as f64) as u8
     }
 
     /// For how long a spent cell glows. It does not where a view shows every whole time.
@@ -212,6 +212,13 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
             "minutes" | "hours" | "ticks" => format!("At {amount}"),
             _ => format!("{} up to {amount}", self.scene.quantity),
         }
+    }
+
+    /// The clock, with what a walker does then, and the answer.
+    pub fn moment_lines(&self, time: C, headline: &[Fact]) -> [String; 2] {
+        let mut clock = self.clock(time);
+        clock.extend(self.scene.walker.iter().map(|it| format!(" ({})", it.deed(time.to_f64()))));
+        [clock, Fact::sentence(headline)].map(|line| words::printable(&line))
     }
 
     /// What is written on the isochrone of a level.

@@ -14,6 +14,11 @@ pub(crate) fn number(value: f64) -> String {
     }
 }
 
+/// A number beside a place on a map: three digits, or all the whole ones.
+pub(crate) fn short(value: f64) -> String {
+    if value.abs() < 100.0 { rounded(value, 3, 1e15) } else { number(value.round()) }
+}
+
 /// A number for a tight place, such as a cell or a tick.
 pub(crate) fn brief(value: f64) -> String {
     rounded(

@@ -79,7 +79,7 @@ impl CostRun {
             let mosaic = self.mosaic(monitor)?;
             return match form {
                 Form::Raster => Ok(self.raster_of(mosaic, query)),
-                _ => self.corridor_view(&mosaic, None, query, monitor),
+                _ => self.corridor_view(&mosaic, query, monitor),
             };
         }
         let corridor = Corridor::new(&self.timeline, &self.targets.cells(), monitor);
@@ -92,7 +92,7 @@ impl CostRun {
             let read_row = move |row, out: &mut [f64]| corridor.read_row(row, out);
             return Ok(Product::Raster(Raster::by_rows(map, Cells::Real(query.dtype), read_row)));
         }
-        self.corridor_view(&corridor.to_grid(), Some(corridor.least), query, monitor)
+        self.corridor_view(&corridor.to_grid(), query, monitor)
     }
 
     /// The least corridor over all the links of a network.

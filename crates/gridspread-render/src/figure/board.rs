@@ -30,7 +30,7 @@ pub(super) fn note<C: Clock>(map: &Map<C>, subject: Subject) -> Vec<String> {
     }
     let numbered = plan.scene.places.iter().filter(|places| places.mark == Mark::Piece);
     for places in numbered.filter(|places| !places.markers.is_empty()) {
-        notes.push(format!("on a {}: its number", places.kind));
+        notes.push(format!("on each {}: its number", places.kind));
     }
     if subject == Subject::Arrivals && map.side() >= SMALLEST_TIMED_CELL {
         notes.push(format!("corners: {}", plan.scene.quantity.to_lowercase()));
@@ -53,7 +53,7 @@ pub(super) fn draw_indices<C: Clock>(canvas: &mut Canvas, map: &Map<C>) {
         return;
     }
     let lattice = map.grid.lattice;
-    let every = round_step(f64::from(28.0 / map.side()).max(1.0)) as i64;
+    let every = round_step(f64::from(36.0 / map.side()).max(1.0)) as i64;
     let numbered =
         |first: i64, count| (first..).enumerate().take(count).filter(|(_, at)| at % every == 0);
     for (row, number) in numbered(lattice.window.top, lattice.rows) {
@@ -79,6 +79,7 @@ pub(super) fn draw_rules<C: Clock>(canvas: &mut Canvas, map: &Map<C>) {
 
 pub(super) fn draw_contents<C: Clock>(canvas: &mut Canvas, map: &Map<C>, time: Option<C>) {
     let (plan, side, numbered) = (map.grid.plan, map.side(), numbered_pieces(map));
+    let bar = map.grid.bar();
     for block in map.grid.lattice.blocks() {
         let (cell, area) = (map.grid.spot(block).cell, map.block_area(block));
         let colour = map.grid.colour(block, time);
@@ -96,7 +97,7 @@ pub(super) fn draw_contents<C: Clock>(canvas: &mut Canvas, map: &Map<C>, time: O
             write_if_legible(canvas, &digits, area.centre(), style);
         }
         if let Some(at) = reached.filter(|_| time.is_none() && side >= SMALLEST_TIMED_CELL) {
-            write_in_corner(canvas, &words::brief(at.since(plan.start)), area, colour);
+            write_in_corner(canvas, &bar.name(at.since(plan.start)), area, colour);
         }
     }
 }

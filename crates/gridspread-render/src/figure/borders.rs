@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use gridspread::Position;
-
 use super::canvas::{Area, Canvas, Point, Type};
 use super::labels::Labels;
 use super::map::Map;
+use crate::Look;
 use crate::clock::Clock;
-use crate::colours::{self, INK};
+use crate::colours::{self, INK, RAMP};
+use crate::sampled_grid::Spot;
 
 const LABEL: Type = Type::new(15.0, INK);
 /// A line is labelled where it crosses a square of this many pixels.
@@ -45,12 +45,17 @@ impl<C: Clock> Borders<C> {
         let (plan, timeline) = (map.grid.plan, map.grid.plan.timeline);
         let mut sides = vec![Vec::new(); plan.scene.levels.len()];
         if !sides.is_empty() {
-            let band = |cell| Some((plan.band(timeline.arrival(cell)?), ()));
+            // Open ground that is not reached is beyond every level, unless its class says why.
+            let band =
+                |spot: Spot| match (timeline.arrival(spot.cell), map.grid.samples[spot.index]) {
+                    (Some(time), _) => Some((plan.band(time), ())),
+                    (None, sample) => sample.is_bare().then_some((plan.scene.levels.len(), ())),
+                };
             parted(map, band, |side, one, other| sides[one.0.min(other.0)].push(side));
         }
         let mut between_causes = Vec::new();
         if plan.scene.shaded_causes.len() > 1 {
-            let cause = |cell| timeline.cause(cell).zip(timeline.arrival(cell));
+            let cause = |Spot { cell, .. }| timeline.cause(cell).zip(timeline.arrival(cell));
             parted(map, cause, |side, (_, one), (_, other)| {
                 between_causes.push((side, if one > other { one } else { other }));
             });
@@ -69,11 +74,19 @@ impl<C: Clock> Borders<C> {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, map: &Map<C>, time: Option<C>) {
-        let met = self.between_causes.iter().filter(|it| time.is_none_or(|time| it.1 <= time));
-        for side in self.passed(time).flat_map(|it| &it.sides).chain(met.map(|(side, _)| side)) {
-            let beneath = map.grid.colour(side.block(), time);
-            canvas.fill(side.area(map), colours::mixed(beneath, colours::line_on(beneath), 0.7));
+        let (grid, plan) = (&map.grid, map.grid.plan);
+        let mut draw = |side: &Side, ink| {
+            canvas.fill(side.area(map), colours::mixed(grid.colour(side.block(), time), ink, 0.7));
+        };
+        let is_ramp =
+            grid.uses_bar() && (time.is_none() || plan.scene.looks.contains(&Look::Arrival));
+        for Isochrone { level, sides, .. } in self.passed(time) {
+            let beneath = RAMP[usize::from(plan.step(C::from_f64(*level)))];
+            let ink = if is_ramp { colours::line_on(beneath) } else { INK };
+            sides.iter().for_each(|side| draw(side, ink));
         }
+        let met = self.between_causes.iter().filter(|it| time.is_none_or(|time| it.1 <= time));
+        met.for_each(|(side, _)| draw(side, INK));
     }
 
     /// Writes each level on its line, and each cause within its borders. A board has its digits.
@@ -101,12 +114,12 @@ impl<C: Clock> Borders<C> {
 /// Visits each side between two blocks whose keys differ, with what `of` says of each.
 fn parted<C: Clock, K: PartialEq + Copy, T: Copy>(
     map: &Map<C>,
-    of: impl Fn(Position) -> Option<(K, T)>,
+    of: impl Fn(Spot) -> Option<(K, T)>,
     mut visit: impl FnMut(Side, (K, T), (K, T)),
 ) {
     let mut above = vec![None; map.grid.lattice.cols];
     for (row, col) in map.grid.lattice.blocks() {
-        let own = of(map.grid.spot((row, col)).cell);
+        let own = of(map.grid.spot((row, col)));
         let mut part = |other: Option<(K, T)>, row: usize, col: usize, is_bottom| {
             if let Some((own, other)) = own.zip(other).filter(|(own, other)| own.0 != other.0) {
                 visit(Side { block: (row as u16, col as u16), is_bottom }, own, other);

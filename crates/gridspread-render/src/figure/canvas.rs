@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use ab_glyph::{Font, FontRef, PxScale, ScaleFont};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
-use crate::colours::{self, PAPER, Rgb};
+use crate::colours::{self, Rgb};
 use crate::{Symbol, words};
 
 /// (x, y) in pixels from the top left corner.
@@ -215,27 +215,24 @@ impl Canvas {
     }
 
     /// Writes `text` from `x` rightward, with the middle of its digits at `y`.
-    pub fn text(&mut self, text: &str, at: Point, style: Type) {
-        for (pixel, share) in inked(text, at, style.size) {
-            self.blend(pixel, style.colour, share);
+    pub fn text(&mut self, text: &str, (mut x, y): Point, style: Type) {
+        let font = FONT.as_scaled(PxScale::from(style.size));
+        let baseline = (y + style.size * 0.31).round();
+        for letter in text.chars() {
+            let mut glyph = font.scaled_glyph(letter);
+            glyph.position = ab_glyph::point(x, baseline);
+            x += font.h_advance(glyph.id);
+            let Some(outline) = font.outline_glyph(glyph) else { continue };
+            let corner = outline.px_bounds().min;
+            outline.draw(|x, y, share| {
+                let at = (corner.x as isize + x as isize, corner.y as isize + y as isize);
+                self.blend(at, style.colour, share.min(1.0));
+            });
         }
     }
 
     pub fn centred_text(&mut self, text: &str, (x, y): Point, style: Type) {
         self.text(text, (x - style.width(text) / 2.0, y), style);
-    }
-
-    /// Centred text with a white edge, which reads on any colour.
-    pub fn edged_text(&mut self, text: &str, (x, y): Point, style: Type) {
-        let pixels = inked(text, (x - style.width(text) / 2.0, y), style.size);
-        for &((x, y), share) in &pixels {
-            for (across, down) in (-2_isize..=2).flat_map(|x| (-2..=2).map(move |y| (x, y))) {
-                let strength = [1.0, 1.0, 1.0, 0.0, 0.6, 0.3, 0.0, 0.0, 0.0];
-                let distance = (across * across + down * down) as usize;
-                self.blend((x + across, y + down), PAPER, share * strength[distance]);
-            }
-        }
-        pixels.into_iter().for_each(|(pixel, share)| self.blend(pixel, style.colour, share));
     }
 
     fn blend(&mut self, (x, y): (isize, isize), colour: Rgb, share: f32) {
@@ -245,24 +242,6 @@ impl Canvas {
             [*red, *green, *blue] = colours::mixed([*red, *green, *blue], colour, share);
         }
     }
-}
-
-/// Each pixel that text from (x, y) covers, with the share of it that is covered.
-fn inked(text: &str, (mut x, y): Point, size: f32) -> Vec<((isize, isize), f32)> {
-    let font = FONT.as_scaled(PxScale::from(size));
-    let (baseline, mut pixels) = ((y + size * 0.31).round(), Vec::new());
-    for letter in text.chars() {
-        let mut glyph = font.scaled_glyph(letter);
-        glyph.position = ab_glyph::point(x, baseline);
-        x += font.h_advance(glyph.id);
-        let Some(outline) = font.outline_glyph(glyph) else { continue };
-        let corner = outline.px_bounds().min;
-        outline.draw(|x, y, share| {
-            let at = (corner.x as isize + x as isize, corner.y as isize + y as isize);
-            pixels.extend((share > 0.004).then_some((at, share.min(1.0))));
-        });
-    }
-    pixels
 }
 
 fn paint([red, green, blue]: Rgb) -> Paint<'static> {

@@ -2,10 +2,8 @@
 
 use super::Subject;
 use super::canvas::{Area, Canvas, Paragraphs, Type};
-use crate::clock::Clock;
+use crate::Scene;
 use crate::colours::{FAINT_INK, INK, RULE};
-use crate::view_plan::ViewPlan;
-use crate::{Fact, Scene, words};
 
 const TOP: usize = 13;
 const TITLE: Type = Type::new(25.0, INK);
@@ -17,48 +15,40 @@ const GAP: usize = 14;
 pub(super) struct Heading {
     left: usize,
     width: usize,
-    fixed: Paragraphs,
-    /// How many lines change with the time.
+    title: Paragraphs,
+    /// The room under the title for what changes with the time.
     changing: usize,
+    remarks: Paragraphs,
 }
 
 impl Heading {
     pub fn new(scene: &Scene, subject: Subject, left: usize, width: usize) -> Self {
-        let mut fixed = Paragraphs::default();
-        fixed.add(&scene.title, TITLE, width, 2);
-        if subject == Subject::Arrivals {
-            fixed.add(&scene.answer, ANSWER, width, 3);
+        let (mut title, mut remarks) = (Paragraphs::default(), Paragraphs::default());
+        title.add(&scene.title, TITLE, width, 2);
+        let (changing, answer) = match subject {
+            Subject::Arrivals => (0, scene.answer.as_str()),
+            Subject::State => (2 * ANSWER.leading(), ""),
+        };
+        remarks.add(answer, ANSWER, width, 3);
+        for note in scene.notes.iter().filter(|&note| note != answer) {
+            remarks.add(note, NOTE, width, 3);
         }
-        scene.notes.iter().for_each(|note| fixed.add(note, NOTE, width, 3));
-        let changing = if subject == Subject::State { 2 } else { 0 };
-        Self { left, width, fixed, changing }
+        Self { left, width, title, changing, remarks }
     }
 
     pub fn bottom(&self) -> usize {
-        TOP + self.fixed.height() + self.changing * ANSWER.leading() + GAP
+        TOP + self.title.height() + self.changing + self.remarks.height() + GAP
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
-        self.fixed.draw(canvas, self.left, TOP);
+        self.title.draw(canvas, self.left, TOP);
+        self.remarks.draw(canvas, self.left, TOP + self.title.height() + self.changing);
     }
 
-    pub fn draw_moment<C: Clock>(
-        &self,
-        canvas: &mut Canvas,
-        plan: &ViewPlan<C>,
-        time: C,
-        headline: &[Fact],
-    ) {
-        let mut clock = plan.clock(time);
-        clock.extend(plan.scene.walker.iter().map(|it| format!(" · {}", it.deed(time.to_f64()))));
-        for (line, text) in [clock, Fact::sentence(headline)].iter().enumerate() {
-            let y = TOP + self.fixed.height() + line * ANSWER.leading() + ANSWER.leading() / 2;
-            let text = words::printable(text);
-            canvas.text(
-                &text,
-                (self.left as f32, y as f32),
-                ANSWER.fitted(&text, self.width as f32),
-            );
+    pub fn draw_moment(&self, canvas: &mut Canvas, lines: &[String; 2]) {
+        for (line, text) in lines.iter().enumerate() {
+            let y = TOP + self.title.height() + line * ANSWER.leading() + ANSWER.leading() / 2;
+            canvas.text(text, (self.left as f32, y as f32), ANSWER.fitted(text, self.width as f32));
         }
     }
 

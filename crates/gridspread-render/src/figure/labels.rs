@@ -1,6 +1,7 @@
 //! Keeps the words on a map inside it, off one another and off its markers.
 
 use super::canvas::{Area, Canvas, Point, Type};
+use crate::colours::{PAPER, mixed};
 
 /// A rectangle, as its centre and half its size.
 #[derive(Clone, Copy, Debug)]
@@ -9,6 +10,13 @@ struct Patch(Point, Point);
 impl Patch {
     fn overlaps(self, Self(at, half): Self) -> bool {
         (self.0.0 - at.0).abs() < self.1.0 + half.0 && (self.0.1 - at.1).abs() < self.1.1 + half.1
+    }
+
+    /// What is whitened beneath its words, so that they read on any colour.
+    fn ground(self) -> Area {
+        let Self((x, y), (across, down)) = self;
+        let [width, height] = [across, down].map(|half| (2.0 * half) as usize - 2);
+        Area::new((x - across) as usize + 1, (y - down) as usize + 1, width, height)
     }
 
     fn is_within(self, area: Area) -> bool {
@@ -46,12 +54,13 @@ impl<'a> Labels<'a> {
         let patch = places.into_iter().map(|at| Patch(at, half)).find(|patch| {
             patch.is_within(self.within) && !self.taken.iter().any(|it| it.overlaps(*patch))
         })?;
-        canvas.edged_text(text, patch.0, style);
+        canvas.recolour(patch.ground(), |colour| mixed(colour, PAPER, 0.8));
+        canvas.centred_text(text, patch.0, style);
         self.taken.push(patch);
         Some(patch.0)
     }
 
-    /// Writes `text` next to a marker, on the side where it hides the least.
+    /// Writes `text` next to a marker of some radius.
     pub fn write_beside(
         &mut self,
         canvas: &mut Canvas,
@@ -68,24 +77,32 @@ impl<'a> Labels<'a> {
         for (across, down) in [(across, -down), (across, down), (-across, -down), (-across, down)] {
             sides.push((x + across - radius.copysign(across), y + down * 0.8));
         }
-        sides.sort_by_cached_key(|&at| {
-            self.avoided
-                .iter()
-                .filter(|&&it| Patch(at, half).overlaps(Patch(it, (0.0, 0.0))))
-                .count()
-        });
-        self.write(canvas, text, sides, style)
+        self.write_clear(canvas, text, sides, style)
+    }
+
+    /// As [`Self::write`], but it prefers the places where it hides the least.
+    pub fn write_clear(
+        &mut self,
+        canvas: &mut Canvas,
+        text: &str,
+        mut places: Vec<Point>,
+        style: Type,
+    ) -> Option<Point> {
+        let half = half_size(text, style);
+        let hides = |at, point| Patch(at, half).overlaps(Patch(point, (0.0, 0.0)));
+        places.sort_by_cached_key(|&at| self.avoided.iter().filter(|&&it| hides(at, it)).count());
+        self.write(canvas, text, places, style)
     }
 }
 
 fn half_size(text: &str, style: Type) -> Point {
-    (style.width(text) / 2.0 + 3.0, style.size / 2.0 + 2.0)
+    (style.width(text) / 2.0 + 4.0, style.size / 2.0 + 2.5)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::colours::{INK, PAPER};
+    use crate::colours::INK;
 
     #[test]
     fn no_word_covers_another_or_a_marker_or_leaves_the_map() {

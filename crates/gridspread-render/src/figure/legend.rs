@@ -2,9 +2,9 @@
 
 use super::canvas::{Area, Canvas, Paragraphs, Point, Type};
 use super::overlay::{draw_marker, draw_walker};
+use crate::Symbol;
 use crate::colours::{self, FAINT_INK, INK, PAPER, RAMP, ROUTE, RULE, Rgb, WARNING};
 use crate::key::{Bar, Entry, Sign};
-use crate::{Symbol, words};
 
 const LABEL: Type = Type::new(17.0, INK);
 const SMALL: Type = Type::new(15.0, FAINT_INK);
@@ -141,6 +141,6 @@ fn draw_bar(canvas: &mut Canvas, bar: &Bar, area: Area) {
     for time in bar.ticks() {
         let (x, below) = (x_of(time), area.y + area.height);
         canvas.fill(Area::new(x, below, 1, 4), if blocks { PAPER } else { FAINT_INK });
-        canvas.centred_text(&words::brief(time), (x as f32, below as f32 + 13.0), SMALL);
+        canvas.centred_text(&bar.name(time), (x as f32, below as f32 + 13.0), SMALL);
     }
 }

@@ -15,7 +15,7 @@ pub(crate) use canvas::Canvas;
 
 use crate::clock::Clock;
 use crate::colours::RULE;
-use crate::sampled_grid::{BARRIER, SampledGrid};
+use crate::sampled_grid::{BARRIER, NEVER, Sample, SampledGrid};
 use crate::view_plan::ViewPlan;
 use crate::{Fact, Look};
 use borders::Borders;
@@ -93,7 +93,7 @@ impl<'a, C: Clock> Figure<'a, C> {
         let mut labels = overlay.draw_places(canvas, map, time.map(C::to_f64));
         borders.label(canvas, map, &mut labels, time);
         if let Some((time, headline)) = moment {
-            self.heading.draw_moment(canvas, map.grid.plan, time, headline);
+            self.heading.draw_moment(canvas, &map.grid.plan.moment_lines(time, headline));
         }
     }
 
@@ -113,7 +113,8 @@ fn legend<C: Clock>(map: &Map<C>, overlay: &Overlay, subject: Subject, width: us
     key.extend(grid.feature_key());
     let bar = (has_bar && grid.uses_bar()).then(|| grid.bar());
     let mut notes = plan.notes(&grid.lattice);
-    if subject == Subject::State && grid.has(|sample| (1..BARRIER).contains(&sample.backdrop)) {
+    let shows_ground = |it: &Sample| subject == Subject::State || it.ramp == NEVER && it.is_bare();
+    if grid.has(|sample| (1..BARRIER).contains(&sample.backdrop) && shows_ground(sample)) {
         notes.push(format!("darker grey: higher {}", plan.scene.value_name));
     }
     notes.extend(board::note(map, subject));

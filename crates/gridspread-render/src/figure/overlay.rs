@@ -12,8 +12,11 @@ use crate::colours::{INK, PAPER, ROUTE, Rgb, WALKER};
 use crate::thinning::{self, MOST_NAMED};
 use crate::{Line, Mark, Marker, Places, Route, Symbol, words};
 
-const NAME: Type = Type::new(17.0, INK);
-const LINK: Type = Type::new(15.0, ROUTE);
+const NAME: Type = Type::new(16.0, INK);
+const AREA: Type = Type::new(18.0, INK);
+const LINK: Type = Type::new(15.0, [160, 10, 50]);
+/// A network of more routes than this would be hidden by their labels.
+const MOST_LINKS: usize = 16;
 const WIDEST_NAME: f32 = 220.0;
 /// The pixels between the points of a line that names keep off.
 const SPACING: f32 = 5.0;
@@ -24,7 +27,7 @@ pub(super) struct Overlay<'a> {
     /// Lines are the same in every frame, however many there are.
     stamp: OnceCell<Stamp>,
     groups: Vec<Group<'a>>,
-    /// For each route between places of one kind, its cost and where that may be written.
+    /// For each route between places of one kind, its label and where that may be written.
     links: Vec<(String, Vec<Point>)>,
     on_routes: Vec<Point>,
 }
@@ -53,7 +56,7 @@ impl<'a> Overlay<'a> {
             let lines = pixels(map, places.markers.iter().flat_map(|marker| &marker.outline));
             Strokes {
                 lines,
-                width: if places.markers.len() > MOST_NAMED { 0.8 } else { 1.6 },
+                width: if places.markers.len() > MOST_NAMED { 1.0 } else { 2.2 },
                 colour,
             }
         };
@@ -65,7 +68,9 @@ impl<'a> Overlay<'a> {
         strokes.push(Strokes { lines: routes, width, colour: ROUTE });
         strokes.retain(|strokes| !strokes.lines.is_empty());
 
-        let links = scene.routes.iter().filter(|it| are_few && it.ends[0].0 == it.ends[1].0);
+        let is_link = |route: &&Route| route.ends[0].0 == route.ends[1].0;
+        let links =
+            scene.routes.iter().filter(|_| scene.routes.len() <= MOST_LINKS).filter(is_link);
         let groups = scene.places.iter().filter(|places| places.mark != Mark::Piece);
         Self {
             strokes,
@@ -80,10 +85,9 @@ impl<'a> Overlay<'a> {
     pub fn notes(&self) -> Vec<String> {
         let note = |group: &Group| {
             let answer = group.places.answer(*group.named().first()?)?;
-            Some(format!("beside a {}: {}", group.places.kind, answer.name))
+            Some(format!("beside each {}: {}", group.places.kind, answer.name))
         };
-        let links = self.links.first().map(|_| "on a route: its cost".into());
-        self.groups.iter().filter_map(note).chain(links).collect()
+        self.groups.iter().filter_map(note).collect()
     }
 
     pub fn draw_lines(&self, canvas: &mut Canvas) {
@@ -119,8 +123,8 @@ impl<'a> Overlay<'a> {
             labels.keep_clear(at, radius.max(8.0));
         }
         self.groups.iter().for_each(|group| group.write_names(canvas, map, time, &mut labels));
-        for (cost, points) in &self.links {
-            labels.write(canvas, cost, points.iter().copied(), LINK);
+        for (text, points) in &self.links {
+            labels.write_clear(canvas, text, points.clone(), LINK);
         }
         labels
     }
@@ -147,7 +151,7 @@ impl<'a> Group<'a> {
         time: Option<f64>,
     ) -> impl Iterator<Item = (usize, &Marker)> {
         let markers = among.iter().map(|&index| (index, &self.places.markers[index]));
-        markers.filter(move |(_, marker)| time.is_none_or(|time| marker.since <= time))
+        markers.filter(move |(_, marker)| time.is_none_or(|time| marker.shows_at(time)))
     }
 
     fn draw<C: Clock>(
@@ -194,20 +198,26 @@ impl<'a> Group<'a> {
             if text.is_empty() {
                 continue;
             }
-            let is_area = self.places.mark == Mark::Outline;
-            if !is_area || labels.write(canvas, &text, [at], NAME).is_none() {
-                let room = if is_area { 2.0 * NAME.size } else { self.radius * 1.3 + 2.0 };
-                labels.write_beside(canvas, &text, (at, room), NAME);
+            if self.places.mark == Mark::Outline {
+                let near = [0.0, -1.0, 1.0, -2.0, 2.0].map(|lines| lines * 1.5 * AREA.size);
+                let around = near
+                    .iter()
+                    .flat_map(|down| near.map(|across| (at.0 + 2.0 * across, at.1 + down)));
+                labels.write_clear(canvas, &text, around.collect(), AREA);
+            } else {
+                labels.write_beside(canvas, &text, (at, self.radius * 1.3 + 2.0), NAME);
             }
         }
     }
 
-    /// "Ash", "Ash: 19.8 minutes" or "19.8 minutes".
+    /// "Ash" or "Ash: 19.8 minutes". A place with neither a name nor an answer has none.
     fn label(&self, index: usize) -> String {
-        let name = NAME.shortened(&self.places.markers[index].name, WIDEST_NAME);
-        match self.places.answer(index).map(|answer| NAME.shortened(&answer.text, WIDEST_NAME)) {
-            Some(answer) if name.is_empty() => answer,
-            Some(answer) => format!("{name}: {answer}"),
+        let name = NAME.shortened(&self.places.name(index), WIDEST_NAME);
+        match self.places.answer(index) {
+            Some(answer) => {
+                format!("{name}: {}", NAME.shortened(&answer.short_text(), WIDEST_NAME))
+            }
+            None if self.places.markers[index].name.is_empty() => String::new(),
             None => name,
         }
     }
@@ -228,13 +238,19 @@ fn along(line: &[Point]) -> impl Iterator<Item = Point> {
     })
 }
 
-/// A route's cost, and its points from the middle outward.
+/// "Ash–Birch: 35 minutes", and the points of the route's middle half, from the middle outward.
 fn link<C: Clock>(map: &Map<C>, route: &Route) -> (String, Vec<Point>) {
     let lines = pixels(map, route.lines.iter());
     let mut points: Vec<_> = lines.iter().flat_map(|line| along(line)).enumerate().collect();
     let middle = points.len() / 2;
     points.sort_by_key(|(index, _)| index.abs_diff(middle));
-    (words::number(route.cost), points.into_iter().map(|(_, point)| point).collect())
+    points.truncate(middle + 1);
+    let scene = map.grid.plan.scene;
+    let [from, to] = route
+        .ends
+        .map(|(kind, index)| LINK.shortened(&scene.places[kind].name(index), WIDEST_NAME / 2.0));
+    let cost = words::amount(&words::short(route.cost), &scene.unit);
+    (format!("{from}–{to}: {cost}"), points.into_iter().map(|(_, point)| point).collect())
 }
 
 pub(super) fn draw_marker(canvas: &mut Canvas, symbol: Symbol, fill: Rgb, at: Point, radius: f32) {

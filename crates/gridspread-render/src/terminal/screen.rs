@@ -10,7 +10,7 @@ use crate::clock::Clock;
 use crate::colours::{self, RAMP, ROUTE, Rgb};
 use crate::key::Sign;
 use crate::lattice::Lattice;
-use crate::sampled_grid::{BARRIER, SampledGrid};
+use crate::sampled_grid::{BARRIER, PIECE, Sample, SampledGrid};
 use crate::view_plan::ViewPlan;
 use crate::{Fact, Look, Symbol, thinning, words};
 
@@ -123,13 +123,12 @@ impl<'a, C: Clock> Screen<'a, C> {
 
     pub fn frame(&self, time: C, headline: &[Fact], player: &Player) -> String {
         let (plan, lattice) = (self.grid.plan, self.grid.lattice);
-        let (notes, headline) = (plan.notes(&lattice).join(", "), Fact::sentence(headline));
-        let deed = plan.scene.walker.as_ref().map(|it| format!("; {}", it.deed(time.to_f64())));
-        let deed = deed.unwrap_or_default();
+        let notes = plan.notes(&lattice).join(", ");
+        let [clock, answer] = plan.moment_lines(time, headline);
         let paused = if player.is_playing { "" } else { "  [paused]" };
         let mut lines = vec![
             self.plain(&format!("{} ({notes})", plan.scene.title)),
-            self.plain(&format!("{}: {headline}{deed}{paused}", plan.clock(time))),
+            self.plain(&format!("{clock}: {answer}{paused}")),
         ];
         match self.tile {
             Some(tall) => {
@@ -167,7 +166,7 @@ impl<'a, C: Clock> Screen<'a, C> {
         if walker.is_some_and(|it| self.grid.lattice.index_of(it.at(time)) == Some(index)) {
             return Some(WALKER);
         }
-        self.marks.get(&index).filter(|&&(_, since)| since <= time).map(|&(mark, _)| mark)
+        self.marks.get(&index).filter(|&&(_, since)| since <= time.max(0.0)).map(|&(mark, _)| mark)
     }
 
     fn tiles(&self, index: usize, tall: usize, time: C) -> Line {
@@ -202,7 +201,16 @@ impl<'a, C: Clock> Screen<'a, C> {
         };
         let digits =
             || plan.digits(spot.cell, look.is_some()).filter(|_| self.grid.lattice.stride == 1);
+        let Sample { class, backdrop, .. } = self.grid.samples[spot.index];
+        let letter = self.class_letter(class).filter(|_| backdrop != PIECE).or(letter);
         letter.map(String::from).or_else(|| digits().map(words::brief)).unwrap_or(" ".into())
+    }
+
+    /// Without colour, a class that stands for a time is told by its initial.
+    fn class_letter(&self, class: u8) -> Option<char> {
+        let classes = self.grid.plan.scene.classes.as_ref();
+        let classes = classes.filter(|it| it.replaces_time && self.colours == Colours::None)?;
+        classes.legend[usize::from(class.checked_sub(1)?)].0.chars().next()
     }
 
     /// Two rows of blocks, as the ink and the paper of upper half blocks.
@@ -230,6 +238,11 @@ impl<'a, C: Clock> Screen<'a, C> {
         if self.colours == Colours::None {
             for (name, &look) in plan.timeline.phase_names()[1..].iter().zip(plan.scene.looks) {
                 line.push(&format!("{} {name}  ", letter_of(look)), None);
+            }
+            let classes = plan.scene.classes.iter().flat_map(|classes| &classes.legend);
+            for ((name, _), class) in classes.zip(1..=u8::MAX) {
+                let entry = self.class_letter(class).map(|letter| format!("{letter} {name}  "));
+                line.push(&entry.unwrap_or_default(), None);
             }
         } else {
             if plan.scene.looks.contains(&Look::Arrival) && self.grid.uses_bar() {
@@ -264,9 +277,9 @@ impl<'a, C: Clock> Screen<'a, C> {
             line.push(&format!(" {name}  "), None);
         }
         if bar.bands.is_empty() {
-            line.push("0 ", None);
+            line.push(&format!("{} ", bar.name(0.0)), None);
             RAMP.iter().step_by(23).for_each(|&colour| line.push(" ", Some((colour, colour))));
-            line.push(&format!(" {}  ", words::brief(bar.ramp.span)), None);
+            line.push(&format!(" {}  ", bar.name(bar.ramp.span)), None);
         }
     }
 }

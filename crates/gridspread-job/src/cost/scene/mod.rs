@@ -36,15 +36,19 @@ impl CostRun {
         let table = has_table.then(|| self.weights_table(&query.levels, monitor)).transpose()?;
         let mut places = vec![self.sources(), self.targets(), self.sites()];
         places.extend(self.zones(table.as_ref()));
+        let notes = self.plan_notes();
+        let answer = match (notes.first().filter(|_| query.levels.is_empty()), &table) {
+            (Some(note), _) => note.clone(),
+            (None, Some(table)) => self.weights_answer(table),
+            (None, None) => self.targets_answer(),
+        };
         let scene = Scene {
             quantity: quantity.into(),
             looks: &[Look::Arrival],
             headline: Some(self.headline()),
-            answer: table
-                .as_ref()
-                .map_or_else(|| self.targets_answer(), |it| self.weights_answer(it)),
+            answer,
             answer_time: table.as_ref().map(|table| self.plan.within.unwrap_or(table.levels[0])),
-            notes: self.plan_notes(),
+            notes,
             places,
             routes: self.drawn_routes(monitor)?,
             toward: self.terrain.options.toward,
@@ -102,15 +106,11 @@ impl CostRun {
         Places { facts: Box::new(facts), writes_answer: true, ..places }
     }
 
-    /// Each with its weights within the levels, the last first.
+    /// Each with its weights within the levels.
     fn zones(&self, table: Option<&WeightsTable>) -> Option<Places<'_>> {
         let places = zones(self.weights.as_ref()?, &self.setting.map)?;
         let Some(table) = table.cloned() else { return Some(places) };
-        let facts = move |index: usize| {
-            let mut facts = self.within_levels(&table, &table.zones[index].counts);
-            facts.reverse();
-            facts
-        };
+        let facts = move |index: usize| self.within_levels(&table, &table.zones[index].counts);
         Some(Places { facts: Box::new(facts), writes_answer: true, ..places })
     }
 

@@ -73,7 +73,8 @@ impl CostRun {
         });
         let served = self.plan.loads.iter().map(|loads| {
             let served = loads.service.loads.iter().map(|load| load.served).sum();
-            format!("Served: {}", share("", served, loads.total).text)
+            let within = self.plan.within.map(|within| self.within(within)).unwrap_or_default();
+            format!("Served {within}: {}", share("", served, loads.total).text)
         });
         coverage.chain(served).collect()
     }

@@ -1,46 +1,44 @@
 //! Pictures of quantities other than the cost: a corridor, and the weights that are left unserved.
 
-use gridspread::{Grid, Monitor};
-use gridspread_render::{Look, RasterTimeline, Scene};
+use gridspread::{Grid, Monitor, memory};
+use gridspread_render::{Look, Places, RasterTimeline, Route, Scene};
 
 use super::common::{on_terrain, weight_fact};
 use crate::cost::run::CostRun;
 use crate::error::Result;
+use crate::levels::levels_or_round;
 use crate::options::SpreadQuery;
 use crate::product::Product;
 use crate::spread::SpreadRun;
 use crate::views::{self, View};
 
-/// A corridor is drawn up to this share of the cost of its route. Further out it would be the
-/// whole map, and its colours would be spent there.
+/// A corridor is drawn up to this share of the cost of its route. Further out it would be the whole
+/// map, and its colours would be spent there.
 const DETOUR: f64 = 0.2;
+/// Along a road that would leave one cell, so it is drawn at least about this many cells wide.
+const WIDTH: f64 = 8.0;
 
 impl CostRun {
-    /// `least` is the cost of the corridor's route. For a network it is that of the mean link.
+    /// The extra cost of passing each cell, where that is little.
     pub(in crate::cost) fn corridor_view(
         &self,
         extra: &Grid<f64>,
-        least: Option<f64>,
         query: &SpreadQuery,
         monitor: Monitor,
     ) -> Result<Product<'_>> {
         let mut routes = self.drawn_routes(monitor)?;
-        let mean = routes.iter().map(|route| route.cost).sum::<f64>() / routes.len() as f64;
-        let (cost, of) = least.map_or((mean, "mean link"), |least| (least, "best route"));
-        if least.is_some() {
-            // The corridor is that of the best route alone.
+        let mut best = "the links".to_owned();
+        if !self.is_network() {
             routes.sort_by(|a, b| a.cost.total_cmp(&b.cost));
             routes.truncate(1);
+            let cost = routes.iter().map(|it| format!(" of {}", self.cost_fact("", it.cost).text));
+            best = format!("the best route{}", String::from_iter(cost));
         }
-        let most = if cost > 0.0 { DETOUR * cost } else { f64::MAX };
+        let most = widest_detour(extra, &routes)?;
         let scene = Scene {
             quantity: format!("Extra {}", self.quantity().to_lowercase()),
             unit: self.unit().unwrap_or_default().into(),
-            answer: format!(
-                "Ways that cost up to {}% more than the {of}, of {}",
-                100.0 * DETOUR,
-                self.cost_fact("", cost).text
-            ),
+            answer: format!("Detours of up to {} from {best}", self.cost_fact("", most).text),
             routes,
             ..self.quantity_scene("Corridor", query)
         };
@@ -57,7 +55,7 @@ impl CostRun {
         let sum = weight_fact("", left.as_slice().iter().sum(), total).text;
         let scene = Scene {
             quantity: "Weight left in the cell".into(),
-            answer: format!("{sum} of {name} left on the map"),
+            answer: format!("Of {name}: {sum} left on the map without a source"),
             ..self.quantity_scene("Unserved", query)
         };
         let shown = left.map(|&weight| if weight > 0.0 { weight } else { f64::NAN });
@@ -70,11 +68,27 @@ impl CostRun {
             looks: &[Look::Arrival],
             until: None,
             backdrop: views::ground(setting, model.values(), |cell| model.is_barrier(cell)),
-            places: vec![self.sources(), self.targets(), self.sites()],
+            places: vec![
+                self.sources(),
+                Places { writes_answer: false, ..self.targets() },
+                self.sites(),
+            ],
             ..views::base(setting, subject, &query.title)
         };
         on_terrain(scene, model, &self.terrain)
     }
+}
+
+/// The round extra cost at which a corridor around `routes` ends.
+fn widest_detour(extra: &Grid<f64>, routes: &[Route]) -> Result<f64> {
+    let mean = routes.iter().map(|route| route.cost).sum::<f64>() / routes.len().max(1) as f64;
+    let steps = routes.iter().flat_map(|route| &route.lines).flat_map(|line| line.windows(2));
+    let length: f64 = steps.map(|ends| (ends[1].0 - ends[0].0).hypot(ends[1].1 - ends[0].1)).sum();
+    let mut costs = memory::collect(extra.as_slice().iter().copied().filter(|it| it.is_finite()));
+    let rank = ((WIDTH * length) as usize).min(costs.len() / 3);
+    let wide = (rank > 0).then(|| *costs.select_nth_unstable_by(rank, f64::total_cmp).1);
+    let levels = levels_or_round(&[], wide.unwrap_or(0.0).max(DETOUR * mean), None)?;
+    Ok(levels[levels.len() - 1])
 }
 
 /// `kinds` are what a cell without a value is called, and one with a value.
