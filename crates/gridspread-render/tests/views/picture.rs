@@ -138,3 +138,63 @@ fn a_raster_is_coloured_by_its_values() {
     let row = [0, 1, 2].map(|col| image.cell((1, 3), (0, col)));
     assert_eq!(row, [ramp(0.25), colours::TONES[0], ramp(1.0)]);
 }
+
+#[test]
+fn a_marker_is_drawn_from_its_time() {
+    let run = Scatter::of(100, 100, |_, col| Some(col as f64));
+    let (colour, mark) = (colours::WAITING, Mark::Symbol(Symbol::Triangle));
+    for crowd in [1, 90] {
+        let marker = |row| Marker { position: (row + 5, 70), since: 20.0, ..Marker::default() };
+        let places = vec![Places::new("spot fire", mark, colour, (0..crowd).map(marker).collect())];
+        let scene = Scene { places, ..run.scene() };
+        let shows = |at| drawn(&run, &scene, at).count(colour) > 0;
+        assert_eq!([Some(19.0), Some(20.0), None].map(shows), [false, true, true]);
+    }
+}
+
+#[test]
+fn the_scale_bar_is_a_round_length_on_the_ground() {
+    let run = Scatter::of(50, 100, |_, col| Some(col as f64));
+    let scene = Scene { cell_metres: Some(Box::new(|_, _| Some((40.0, 40.0)))), ..run.scene() };
+    let Image { pixels, map } = drawn(&run, &scene, None);
+    let top_of_bar = pixels.row(map.y + map.height + 12);
+    let length = top_of_bar.iter().skip(map.x).take_while(|&&it| it == colours::INK).count();
+    assert_eq!((length as f64 * 4000.0 / map.width as f64 / 10.0).round(), 50.0);
+}
+
+#[test]
+fn every_isochrone_is_labelled_and_the_last_runs_along_the_limit() {
+    let run = Scatter::of(100, 100, |_, col| (col <= 80).then_some(col as f64));
+    let scene = Scene { levels: vec![20.0, 50.0, 80.0], has_bands: true, ..Scene::default() };
+    let Image { pixels, map } = drawn(&run, &scene, None);
+    let side = map.width / 100;
+    for level in [20, 50, 80] {
+        // Only a label changes the colour of a band down a column that is just short of its line.
+        let x = map.x + (level + 1) * side - 4;
+        let column = Vec::from_iter((map.y..map.y + map.height).map(|y| pixels[(y, x)]));
+        assert!(column.iter().any(|&colour| colour != column[0]), "{level}");
+        assert_ne!(pixels[(map.y, x + 3)], column[0], "{level}");
+    }
+}
+
+#[test]
+fn any_words_fit_on_the_sheet() {
+    let run = Scatter::of(2, 2, |_, col| Some(col as f64));
+    for words in ["long ".repeat(500), "long".repeat(500)] {
+        let scene = Scene {
+            title: words.clone(),
+            quantity: words.clone(),
+            answer: words.clone(),
+            warnings: vec![words; 50],
+            ..run.scene()
+        };
+        let pixels = drawn(&run, &scene, None).pixels;
+        assert!(pixels.rows() < 1000);
+        assert!(
+            pixels
+                .iter_rows()
+                .flat_map(|row| &row[row.len() - 20..])
+                .all(|&it| it == colours::PAPER)
+        );
+    }
+}
