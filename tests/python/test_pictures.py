@@ -120,6 +120,13 @@ def test_levels_give_a_colour_a_band():
     assert_classes(Picture(run.png(levels=[30, 60, 90]), (90, 120)), bands)
 
 
+def test_negative_times_have_their_bands_and_their_source():
+    run = gs.cost_distance(np.ones((100, 100)), [(50, 50, -90)])
+    bands = np.searchsorted([-70, -50], run.arrival)
+    assert_classes(Picture(run.png(levels=[-70, -50]), (100, 100)), bands)
+    assert Picture(run.png(-80), (100, 100)).at(50.5, 50.5) == PAPER
+
+
 def test_no_data_is_blank_and_a_wall_is_not():
     run = gs.cost_distance(np.array([[1, np.nan, 1], [1, np.inf, 1], [1, 1, 1]]), (2, 1))
     picture = Picture(run.png(), (3, 3))

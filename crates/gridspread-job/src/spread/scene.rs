@@ -5,7 +5,7 @@ use gridspread_render::{Fact, Places, Scene, Symbol};
 
 use super::queries::SpreadRun;
 use crate::error::Result;
-use crate::levels::check_levels;
+use crate::levels::in_order;
 use crate::options::SpreadQuery;
 use crate::setting::Setting;
 use crate::views;
@@ -22,7 +22,7 @@ pub(crate) fn scene<'r>(
         unit: run.unit().unwrap_or_default().into(),
         backdrop: views::ground(setting, run.values(), is_barrier),
         cause_names: setting.sources.names(),
-        levels: check_levels(&query.levels, setting.until)?,
+        levels: in_order(&query.levels, setting.until)?,
         has_bands: !query.levels.is_empty(),
         parent: views::parents(run.timeline()),
         ..views::base(setting, subject, &query.title)

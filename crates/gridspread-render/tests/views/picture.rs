@@ -144,7 +144,8 @@ fn a_marker_is_drawn_from_its_time() {
     let run = Scatter::of(100, 100, |_, col| Some(col as f64));
     let (colour, mark) = (colours::WAITING, Mark::Symbol(Symbol::Triangle));
     for crowd in [1, 90] {
-        let marker = |row| Marker { position: (row + 5, 70), since: 20.0, ..Marker::default() };
+        let marker =
+            |row: i64| Marker { position: (row + 5, 70), since: 20.0, ..Marker::default() };
         let places = vec![Places::new("spot fire", mark, colour, (0..crowd).map(marker).collect())];
         let scene = Scene { places, ..run.scene() };
         let shows = |at| drawn(&run, &scene, at).count(colour) > 0;
