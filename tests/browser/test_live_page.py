@@ -131,7 +131,7 @@ def test_cost(edit, check, tmp_path):
 
 def test_wildfire(edit, check):
     _, page = edit(*WILDFIRE)
-    page.use("Ignition", (100, 150))
+    page.use("Ignition", (60, 150))
     page.use("Move", (105, 30), (100, 45))
     page.use("Break", (80, 60), (112, 60))
     assert page.use("Wind", (40, 160), (40, 120), (40, 100))["flags"]["wind"] == "15mph@90"

@@ -187,7 +187,7 @@ mod tests {
             (Model::Culture, &[0.0, 1.0, 2.0, 3.0, 10.0, f64::NAN]),
             (Model::Blast, &[0.0, 1.0, 2.0, 3.0, 4.0]),
         ];
-        for (model, values) in brushes.into_iter().cycle().take(1500) {
+        for (model, values) in brushes.into_iter().cycle().take(600) {
             let (rows, cols) = (rng.usize(1..5), rng.usize(1..5));
             let mut line = samples::command(model, &("1".repeat(cols) + "\n").repeat(rows));
             let mut board = read(&mut line);

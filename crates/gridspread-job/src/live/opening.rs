@@ -34,10 +34,10 @@ impl Opening {
         let Solved { run, targets } = solve_from_somewhere(&solver, &mut line, monitor)?;
         let (setting, summary) = (run.setting(), run.summary(monitor)?);
 
-        let levels = numbers(&summary["weights"]["levels"]);
+        let levels = within.map_or_else(|| numbers(&summary["weights"]["levels"]), |it| vec![it]);
         let hour = summary["at"].as_u64().filter(|_| line.model == Model::Culture);
         fix_questions(&mut line, &levels, hour.or(board.as_ref().and_then(|it| it.time)));
-        let within = within.or(levels.get(levels.len().saturating_sub(1) / 2).copied());
+        let within = levels.first().copied();
 
         // A blast's sources are bombs, and sites are chosen anew by each solve.
         let sites = summary["sites"].as_array().map_or(0, Vec::len);
