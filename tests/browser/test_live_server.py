@@ -197,6 +197,12 @@ def test_places_that_stay_put_give_what_they_gave(serve):
     assert server.ask("result.tif") == before
 
 
+def test_start_values_and_sites_are_not_places_to_move(serve):
+    for more in [["--start-values", "cost/elevation.asc"], ["--site", 1, "--within", 5]]:
+        state = serve(*COST, *more).act("undo")
+        assert [place["list"] for place in state["places"]].count("sources") == 3
+
+
 def test_the_inputs_are_read_once(serve, tmp_path):
     more = ["--zones", "cost/districts.geojson", "--water", "cost/water.geojson"]
     servers = [serve(*COST, *more), serve(*WILDFIRE), serve("blast", "blast/game.json")]
@@ -221,6 +227,11 @@ def test_odd_names_and_standard_input_survive_the_shell(serve, repeat, tmp_path)
 def test_a_job_with_no_source_gets_one_in_the_middle(serve):
     server = serve("cost", "-", stdin="# 1 1\n1 1 1\n1 1 1\n")
     assert [place["cell"] for place in server.act("undo")["places"]] == [[1, 1]]
+
+
+def test_a_class_is_named_by_its_table(serve):
+    classes = serve(*COST).act("undo")["classes"]
+    assert [(it["label"], it["value"]) for it in classes[2:4]] == [("marsh", 1), ("water", None)]
 
 
 def test_the_best_site_is_the_commands_own(serve, gridspread):

@@ -12,6 +12,7 @@ use super::model::{Model, Options, Solved};
 use super::pins::Pins;
 use super::solver::Solver;
 use crate::error::{Error, Result};
+use crate::places::{Place, Resolved};
 
 pub(super) struct Opening {
     pub solver: Solver,
@@ -39,17 +40,17 @@ impl Opening {
         fix_questions(&mut line, &levels, hour.or(board.as_ref().and_then(|it| it.time)));
         let within = levels.first().copied();
 
-        // A blast's sources are bombs, and sites are chosen anew by each solve.
-        let sites = summary["sites"].as_array().map_or(0, Vec::len);
-        let movable =
-            if line.model == Model::Blast { 0 } else { setting.sources.places.len() - sites };
         let classes = match options {
             Options::Cost(job) => Classes::read(&job)?,
             _ => Classes::default(),
         };
         let first = Draft {
             map: setting.map.clone(),
-            sources: Pins::new(PlaceList::Sources, &setting.sources.places[..movable], &line),
+            sources: Pins::new(
+                PlaceList::Sources,
+                movable(line.model, &setting.sources, &summary),
+                &line,
+            ),
             targets: Pins::new(PlaceList::Targets, &targets.places, &line),
             strokes: Vec::new(),
             classes,
@@ -121,6 +122,13 @@ fn solve_from_somewhere(
     let ((row, col), _) = nearest_open((rows / 2, cols / 2))?;
     line.add("from", format!("{row},{col}"));
     solver.solve(line, monitor)
+}
+
+/// The sources that are places. A blast's are bombs, and start values and sites are listed last.
+fn movable<'s>(model: Model, sources: &'s Resolved, summary: &Value) -> &'s [Place] {
+    let sites = summary["sites"].as_array().map_or(0, Vec::len);
+    let count = sources.places.len() - sites - usize::from(sources.has_start_values);
+    if model == Model::Blast { &[] } else { &sources.places[..count] }
 }
 
 /// Default levels and times follow the result, but figures before and after an edit must answer

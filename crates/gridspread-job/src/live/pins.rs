@@ -23,6 +23,8 @@ pub(super) struct Pins {
     given: usize,
     /// Whether the user's flags still say where those are.
     keeps_flags: bool,
+    /// Whether the job has no other start.
+    is_needed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +59,9 @@ impl Pins {
     pub fn new(list: PlaceList, places: &[Place], line: &CommandLine) -> Self {
         let movable = if places.len() > MOST_MOVABLE { &[] } else { places };
         let pins = movable.iter().map(|place| Some(Pin::of(place))).collect();
-        Self { list, pins, given: movable.len(), keeps_flags: line.has_any(&list.flags()) }
+        let keeps_flags = line.has_any(&list.flags());
+        let is_needed = list == PlaceList::Sources && !line.has_any(&["start-values", "site"]);
+        Self { list, pins, given: movable.len(), keeps_flags, is_needed }
     }
 
     pub fn add(&mut self, cell: Cell, capacity: Option<f64>) {
@@ -76,7 +80,7 @@ impl Pins {
     pub fn remove(&mut self, key: usize) -> Result<()> {
         self.take(key)?;
         let is_empty = !self.keeps_flags && self.pins.iter().all(Option::is_none);
-        if is_empty && self.list == PlaceList::Sources {
+        if is_empty && self.is_needed {
             return Err(Error::input("a spread needs somewhere to start: move this one instead"));
         }
         Ok(())
