@@ -31,7 +31,8 @@ const [across, down] = (await editor).pixelsOf(arguments[0]);
 return [x + across, y + down];
 """
 BUTTON = """
-const button = [...document.querySelectorAll("button")].find((it) => it.textContent === arguments[0]);
+const buttons = [...document.querySelectorAll("button")];
+const button = buttons.find((it) => it.textContent === arguments[0]);
 const { x, y, width, height } = button.getBoundingClientRect();
 return [x + width / 2, y + height / 2];
 """

@@ -28,7 +28,8 @@ MALAWI = (
 # Gives the milliseconds from an edit until the frame after the one that draws it, and the state.
 EDIT = """
 const it = await editor, start = performance.now();
-await it.link.request("action", { method: "POST", body: JSON.stringify({ edit: { edit: arguments[0] } }) });
+const body = JSON.stringify({ edit: { edit: arguments[0] } });
+await it.link.request("action", { method: "POST", body });
 await new Promise(requestAnimationFrame);
 return [performance.now() - start, it.state];
 """
@@ -51,7 +52,7 @@ def run() -> Iterator[Table]:
 def time_rows(tab: WebDriver) -> Iterator[list[str]]:
     WORK.mkdir(parents=True, exist_ok=True)
     for puzzle, size, brushes in [("fire", 10, 9), ("blast", 50, 3), ("culture", 50, 10)]:
-        case = [RELEASE / "gridspread", "generate", puzzle, f"--size={size}"]
+        case = [str(RELEASE / "gridspread"), "generate", puzzle, f"--size={size}"]
         (WORK / "live.txt").write_bytes(subprocess.check_output(case))
         job: list[Argument] = [puzzle, "live.txt", *["--at=300"] * (puzzle == "culture")]
         yield time_row(tab, f"{puzzle}, {size}²", WORK, job, painting(brushes), 100)

@@ -11,7 +11,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from live_support import COST, WILDFIRE, repeat, serve, untimed  # noqa: F401
+from live_jobs import COST, WILDFIRE, untimed
 
 PUZZLE = ["fire", "fire/puzzle.txt"]
 PAINT = json.dumps({"edit": {"edit": {"kind": "paint", "cells": [[0, 1]], "value": 9}}})

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from live_support import COST, WILDFIRE, repeat, serve, untimed  # noqa: F401
+from live_jobs import COST, WILDFIRE, untimed
 from page import DESKTOP, Page, resize
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
@@ -26,7 +26,8 @@ class Editor(Page):
         """Waits for every answer, and gives the job's state."""
         return self.driver.execute_script("""
             const it = await editor;
-            while (it.link.unanswered || it.link.queue.length) await new Promise(requestAnimationFrame);
+            while (it.link.unanswered || it.link.queue.length)
+                await new Promise(requestAnimationFrame);
             return it.state;""")
 
     def control(self, name):
@@ -241,12 +242,8 @@ def test_the_start_page_opens_every_model_with_no_file(chrome, serve, repeat):
         if text:
             form.find_element(By.TAG_NAME, "textarea").send_keys(Keys.CONTROL, "a", Keys.NULL, text)
         form.find_element(By.TAG_NAME, "button").click()
-        WebDriverWait(chrome, 30, 0.02).until(
-            lambda _: chrome.execute_script(
-                "return window.editor || document.forms[arguments[0]]?.querySelector('output').value ? 1 : 0",
-                model,
-            )
-        )
+        is_over = "return !!(window.editor || document.querySelector('output:not(:empty)'))"
+        WebDriverWait(chrome, 30, 0.02).until(lambda _: chrome.execute_script(is_over))
 
     resize(chrome, DESKTOP)
     for model in ["fire", "blast", "culture", "cost", "wildfire"]:

@@ -1,7 +1,6 @@
 """What the tests of the live page and of its server share."""
 
 import io
-import json
 import os
 import shutil
 import subprocess
@@ -9,18 +8,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from live_jobs import untimed
 from live_server import Server
 
-EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-COST = [
-    *["cost", "cost/landcover.asc", "--reclass", "cost/speeds.csv", "--speed", "km/h"],
-    *["--from", "cost/clinics.csv", "--to", "cost/villages.csv"],
-    *["--weights", "cost/population.asc"],
-]
-WILDFIRE = [
-    *["wildfire", "wildfire/valley", "--from", "105,30", "--until", "90"],
-    *["--wind", "15mph@255", "--moisture", "4,5,6,40,70"],
-]
+EXAMPLES = Path(__file__).resolve().parents[3] / "examples"
 
 
 @pytest.fixture
@@ -54,7 +45,3 @@ def repeat(binary, tmp_path):
         return untimed(done.stdout)
 
     return run
-
-
-def untimed(summary):
-    return {key: it for key, it in json.loads(summary).items() if not key.endswith("_seconds")}
