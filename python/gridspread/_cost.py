@@ -23,7 +23,8 @@ def cost_distance(
     pairs: Literal["nearest", "all", "matched", "neighbours", "others"] | None = None,
     snap: int | None = None,
     barriers: Overlays | None = None,
-    neighbours: int = 8,
+    neighbours: int | Literal["any"] = 8,
+    precision: Literal["double", "single"] | None = None,
     until: float | None = None,
     cell_size: CellSize | None = None,
     speed: Literal["km/h", "m/s", "mph"] | None = None,
@@ -76,7 +77,8 @@ def cost_distance(
             the matrix has all. "neighbours" and "others" link the sources, and take no targets.
         snap: How many cells a place may move to find an open one.
         barriers: Lines, polygons or masks whose cells are closed.
-        neighbours: 4, 8 or 16.
+        neighbours: 4, 8 or 16; or "any", for true distances at any angle.
+        precision: With "single", times have 32 bits, and `arrival` is float32.
         until: Leaves unreached the cells that cost more.
         cell_size: A side, or (width, height), in place of what the input says, or else of 1.
         speed: Reads the values as speeds in this unit, so that the result is minutes.

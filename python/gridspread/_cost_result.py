@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -28,6 +28,8 @@ class Route:
     cost: float
     #: In the unit of the cell size.
     length: float
+    #: At any angle, the route is straight lines between these cells, which cross `cells`.
+    vertices: list[Cell] | None = field(default=None, repr=False)
 
 
 class CostResult(SpreadResult[_core.Cost]):

@@ -83,6 +83,7 @@ def _start(value: object, argument: str) -> object:
 
 #: How to convert each argument that is not a plain number, word, switch or list of those.
 _CONVERTERS: dict[str, Callable[[Any, str], object]] = {
+    "neighbours": lambda value, _: int(value) if isinstance(value, np.integer) else value,
     **dict.fromkeys(["sources_xy", "sources_lonlat", "targets_xy", "targets_lonlat"], points),
     **dict.fromkeys(["weather", "fuel_models", "scenarios"], table),
     "cell_size": width_and_height,

@@ -72,6 +72,10 @@ CASES = {
     "plain": (24, {}),
     "four": ((41, 12), {"neighbours": 4, "cell_size": (3, 7)}),
     "knights over slivers": (((20, 1, 20), (23, 1, 1, 22)), {"neighbours": 16, "no_squeeze": True}),
+    "any angle": (13, {"neighbours": "any", "cell_size": (3, 7)}),
+    "any angle over slivers": (((20, 1, 20), (17, 1, 1, 28)), {"neighbours": "any", "until": 25}),
+    "single": (19, {"precision": "single", "neighbours": 16}),
+    "single at any angle": (24, {"precision": "single", "neighbours": "any", "no_squeeze": True}),
     "one chunk": (99, {"until": 9}),
     "limited": (24, {"until": 9, "barriers": [WALL, np.eye(41, 47, 20)]}),
     "walking": (24, {"walk": "tobler", "dem": ground(9, range(30)), "cell_size": 30}),
@@ -213,3 +217,13 @@ def test_burn_probability_gives_the_bits_of_one_machine(client):
     assert shared.sizes() == alone.sizes()
     np.testing.assert_array_equal(shared.probability, alone.probability)
     np.testing.assert_array_equal(shared.flame_length, alone.flame_length)
+
+
+@pytest.mark.parametrize("west", [-180, 0])
+def test_any_angle_on_lon_lat_cells_and_round_the_globe(west):
+    grid = 1 + np.random.default_rng(3).random((40, 72)) / 9
+    step = (180 - west) / 72
+    place = {"transform": (west, step, 0, 80, 0, -2), "crs": "EPSG:4326", "neighbours": "any"}
+    area = LineString([(100, 10), (120, 30)])
+    agree(gs.cost_distance, grid, (17, 25), [(5, 70), (30, 2), (16, 24)], **place)
+    agree(gs.cost_distance, grid, (17, 25), area, **place)

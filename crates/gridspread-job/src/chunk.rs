@@ -185,8 +185,15 @@ impl ChunkedJob {
         }
     }
 
-    /// Spreads from `sources`, whose cells are counted within the chunk.
-    pub fn solve(&self, chunk: &Chunk, sources: Vec<Source>, monitor: Monitor) -> Result<ChunkRun> {
+    /// Spreads from `sources`, whose cells are counted within the chunk. `points` says which of them
+    /// are the user's own points.
+    pub fn solve(
+        &self,
+        chunk: &Chunk,
+        sources: Vec<Source>,
+        points: &[bool],
+        monitor: Monitor,
+    ) -> Result<ChunkRun> {
         let origin = chunk.origin;
         let solved = match &self.model {
             Model::Fire(_, neighbours) => {
@@ -198,6 +205,7 @@ impl ChunkedJob {
                 let cost = self.cost_on(terrain, chunk)?;
                 let starts = chunk.start_values.iter().map(|Array(starts)| starts.clone());
                 let cost = starts.fold(cost, Cost::start_values);
+                let cost = cost.part_of(origin, self.setting.map.shape.1, points.into());
                 cost.sources(sources).solve_with(monitor).map(|it| ChunkRun::Cost(it.into()))
             }
         };
@@ -224,7 +232,7 @@ impl ChunkedJob {
 
     /// The solver's refusal, with its cell counted in the whole raster.
     fn explain(&self, mut error: SolveError, (top, left): Cell) -> Error {
-        if let SolveError::Negative { cell, .. } = &mut error {
+        if let SolveError::Negative { cell, .. } | SolveError::StepLost { cell, .. } = &mut error {
             *cell = (top + cell.0, (left + cell.1) % self.setting.map.shape.1);
         }
         match &self.model {

@@ -135,21 +135,30 @@ pub fn converted<'py, T: Element>(
     })
 }
 
-/// A field's times: a read-only view where they are stored as `f64`, and otherwise a copy.
+/// A field's times: a read-only view where they are stored as reals, and otherwise a copy.
 ///
 /// `owner` must be the frozen object that holds `field`.
 pub fn arrivals<'py>(
     owner: &Bound<'py, PyAny>,
     field: &dyn ArrivalField,
-) -> PyResult<Array<'py, f64>> {
-    let Some(times) = field.stored_arrivals() else {
-        return by_rows(owner.py(), field.shape(), |row, out| field.read_arrivals((row, 0), out));
-    };
-    let times = ArrayView2::from_shape(field.shape(), times).expect("a time for each cell");
-    // SAFETY: the array keeps `owner` alive, which never changes or moves its times.
-    let array = unsafe { PyArray2::borrow_from_array(&times, owner.clone()) };
-    array.readwrite().make_nonwriteable();
-    Ok(array)
+) -> PyResult<Bound<'py, PyAny>> {
+    fn view<'py, T: Element>(
+        owner: &Bound<'py, PyAny>,
+        shape: (usize, usize),
+        times: &[T],
+    ) -> Bound<'py, PyAny> {
+        let times = ArrayView2::from_shape(shape, times).expect("a time for each cell");
+        // SAFETY: the array keeps `owner` alive, which never changes or moves its times.
+        let array = unsafe { PyArray2::borrow_from_array(&times, owner.clone()) };
+        array.readwrite().make_nonwriteable();
+        array.into_any()
+    }
+    let (shape, read) = (field.shape(), |row, out: &mut [f64]| field.read_arrivals((row, 0), out));
+    Ok(match (field.stored_arrivals(), field.stored_single_arrivals()) {
+        (Some(times), _) => view(owner, shape, times),
+        (_, Some(times)) => view(owner, shape, times),
+        _ => by_rows(owner.py(), shape, read)?.into_any(),
+    })
 }
 
 /// Fletcher's sums of some bytes, to tell whether a borrowed array has changed.

@@ -117,10 +117,12 @@ impl Chunked {
         window: &Keywords,
         cells: PyReadonlyArray1<'_, i64>,
         starts: PyReadonlyArray1<'_, f64>,
+        points: PyReadonlyArray1<'_, bool>,
     ) -> PyResult<Solved> {
         let (chunk, cells, starts) =
             (options::<Chunk>(window)?, cells.as_slice()?, starts.as_slice()?);
-        if cells.len() != starts.len() {
+        let points = points.as_slice()?;
+        if cells.len() != starts.len() || cells.len() != points.len() {
             return Err(refuse("starts", "expected one for each cell"));
         }
         let cols = chunk.values.0.cols();
@@ -128,7 +130,7 @@ impl Chunked {
             Source::from((index as usize / cols, index as usize % cols)).starting_at(start)
         };
         let run = work(window.py(), |monitor| {
-            self.0.solve(&chunk, cells.iter().zip(starts).map(source).collect(), monitor)
+            self.0.solve(&chunk, cells.iter().zip(starts).map(source).collect(), points, monitor)
         })?;
         Ok(Solved(chunk.pass_to(run)))
     }
@@ -144,7 +146,7 @@ pub struct Solved(Lent<ChunkRun>);
 
 #[pymethods]
 impl Solved {
-    fn arrival<'py>(this: &Bound<'py, Self>) -> PyResult<Array<'py, f64>> {
+    fn arrival<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         arrays::arrivals(this.as_any(), this.get().0.field())
     }
 

@@ -19,8 +19,8 @@ use crate::run::Stepped;
 use crate::spread::Spread;
 use crate::work::{solve, to_json, work};
 
-/// The numbers of its source and target, its cells, its cost and its length.
-type Route = (usize, usize, Vec<Cell>, f64, f64);
+/// The numbers of its source and target, its cells, its cost, its length and its vertices.
+type Route = (usize, usize, Vec<Cell>, f64, f64, Option<Vec<Cell>>);
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
 /// The numbers of the sources and of the targets, the costs, and in a network the lengths.
 type Matrix<'py> = (Column<'py, u32>, Column<'py, u32>, Column<'py, f64>, Option<Column<'py, f64>>);
@@ -35,7 +35,8 @@ fn number(places: &Resolved, index: usize) -> usize {
 fn listed(routes: &[Pair<cost::Route>], sources: &Resolved, targets: &Resolved) -> Vec<Route> {
     let route = |pair: &Pair<cost::Route>| {
         let (source, target) = (number(sources, pair.source), number(targets, pair.target));
-        (source, target, pair.found.cells.clone(), pair.found.cost, pair.found.length)
+        let cost::Route { cells, cost, length, vertices, .. } = pair.found.clone();
+        (source, target, cells, cost, length, vertices)
     };
     memory::collect(routes.iter().map(route))
 }

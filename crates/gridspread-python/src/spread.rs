@@ -60,7 +60,7 @@ impl Spread {
         detached(py, || self.0.end())
     }
 
-    fn arrival<'py>(this: &Bound<'py, Self>) -> PyResult<Array<'py, f64>> {
+    fn arrival<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         arrays::arrivals(this.as_any(), this.get().0.field())
     }
 

@@ -22,6 +22,11 @@ pub trait ArrivalField: Sync {
         None
     }
 
+    /// The same, if they are stored as `f32`.
+    fn stored_single_arrivals(&self) -> Option<&[f32]> {
+        None
+    }
+
     /// When the cell is reached; infinity is never.
     fn arrival(&self, cell: Cell) -> f64 {
         let mut time = [0.0];

@@ -23,6 +23,8 @@ _IN_MEMORY_ONLY = (
     *("resolution", "clip"),
     *("site", "candidates", "capacity", "within", "ahead_of", "margin", "horizon", "buffer"),
 )
+#: The most rows or columns that one move spans. At any angle it is a straight line from a point.
+_REACHES = {16: 2, "any": 8}
 #: The code of water in the layer `cover`. Those of roads are greater.
 _WATER = 1
 
@@ -49,8 +51,8 @@ class Problem:
         #: Each layer's no-data value, in the order of `layers`.
         names = {"values": main.nodata}
         self.job = tasks.Job(Call(shared).portable(), names)
-        reach = 2 if options.get("neighbours") == 16 else 1
-        self.layout = Layout(values.chunks, reach, self.job.resolved.wraps())
+        wraps, reach = self.job.resolved.wraps(), _REACHES.get(options.get("neighbours", 8), 1)
+        self.layout = Layout(values.chunks, reach, wraps)
         #: Chunked alike.
         self.layers = [values]
         for key, layer in others.items():
@@ -167,6 +169,7 @@ class Problem:
         counts = list(map(len, cells))
         self._rows, self._cols = np.concatenate(cells).T
         self._starts = np.repeat(starts, counts)
+        self._points = np.repeat(np.equal(counts, 1), counts)
         self._labels = np.repeat(labels, counts).astype(np.uint32)
 
     def _marked(self, source: object) -> object:
@@ -193,14 +196,14 @@ class Problem:
             earliest[chunk] = min(start, earliest.get(chunk, start))
         return earliest
 
-    def sources(self, area: Area) -> tuple[Indices, tasks.Array, tasks.Array]:
-        """The cell, start and label of each source in an area, as often as the area meets it."""
+    def sources(self, area: Area) -> tuple[Indices, tasks.Array, tasks.Array, tasks.Array]:
+        """The columns of `Seeds` for each source in an area, as often as the area meets it."""
         row, length = self._rows - area.rows.start, self.layout.cols.length
         height, width = area.shape
         turns = np.arange(area.cols.start // length, (area.cols.stop - 1) // length + 1)
         col = np.add.outer(turns * length - area.cols.start, self._cols)
         turn, at = np.nonzero((row >= 0) & (row < height) & (col >= 0) & (col < width))
-        return row[at] * width + col[turn, at], self._starts[at], self._labels[at]
+        return row[at] * width + col[turn, at], self._starts[at], self._points[at], self._labels[at]
 
 
 _MASK = np.empty((0, 0), bool)

@@ -45,7 +45,8 @@ class _Chunked(SpreadResult[Any]):
 
     @cached_property
     def _arrival(self) -> Any:
-        return _lazy(self._times, "arrival", np.float64(np.inf))
+        is_single = self._times.problem.job.options.get("precision", "").lower() == "single"
+        return _lazy(self._times, "arrival", (np.float32 if is_single else np.float64)(np.inf))
 
     @cached_property
     def arrival(self) -> Layer:

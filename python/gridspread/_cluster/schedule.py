@@ -50,12 +50,13 @@ class Border:
         self.visits = 0
 
     def seeds(self, area: Area, lines: Lines) -> Seeds:
-        cells, starts, labels = self.problem.sources(area)
+        cells, starts, points, labels = self.problem.sources(area)
         is_reached = np.isfinite(self.times[lines.slots])
         known = lines.slots[is_reached]
         return Seeds(
             np.concatenate([cells, lines.cells[is_reached]]),
             np.concatenate([starts, self.times[known]]),
+            np.pad(points, (0, len(known))),
             np.concatenate([labels, self.best[known]]) if self._is_labels else None,
         )
 

@@ -48,6 +48,8 @@ class Seeds:
     #: Indices within the area that is solved, in reading order.
     cells: Indices
     starts: NDArray[np.float64]
+    #: Whether each is a source of one cell, around which routes at any angle start straight.
+    points: NDArray[np.bool_]
     #: The source behind each, if it is labels that are wanted and not times.
     labels: NDArray[np.uint32] | None = None
 
@@ -57,7 +59,8 @@ def spread(job: Job, origin: Cell, seeds: Seeds, *layers: Array) -> Array:
     # The first seed listed wins a tie, so in order of label the least does.
     count = len(seeds.cells)
     order = np.arange(count) if seeds.labels is None else np.argsort(seeds.labels, kind="stable")
-    solved = job.resolved.solve(job.window(origin, layers), seeds.cells[order], seeds.starts[order])
+    columns = seeds.cells[order], seeds.starts[order], seeds.points[order]
+    solved = job.resolved.solve(job.window(origin, layers), *columns)
     if seeds.labels is None:
         return solved.arrival()
     # What start values claim stays unknown, since any source would win a tie with them.

@@ -10,6 +10,7 @@ mod fire;
 mod games;
 mod gis;
 mod growth;
+mod method;
 mod places;
 mod planning;
 mod routes;

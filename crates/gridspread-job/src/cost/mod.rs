@@ -4,6 +4,7 @@ mod capacity;
 mod cover;
 mod evacuation;
 mod inputs;
+mod method;
 mod options;
 mod plan;
 mod planning;

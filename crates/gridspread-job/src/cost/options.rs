@@ -4,23 +4,22 @@ use std::path::PathBuf;
 
 use clap::Args;
 use gridspread::Neighbours;
-use gridspread::cost::{SpeedUnit, Walk};
+use gridspread::cost::{Precision, SpeedUnit, Walk};
 use serde::Deserialize;
 
+use super::method::Directions;
 use super::planning_options::{EvacuationOptions, NO_PLAN, PlanningOptions};
 use super::travel::TravelOptions;
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::options::{
     Limits, MapOptions, OUTPUT, OutputFiles, PLACES, SignedSources, SpreadQuery, Targets, Word,
-    check_cell_size, choose, number, parse_cell_size, refuse_any, word,
+    check_cell_size, choose, parse_cell_size, refuse_any, word,
 };
 use crate::product::{FEATURES, Form, MAP, Output, Outputs, RASTER, TABLE};
 use crate::regrid::GridOptions;
 use crate::spread;
 
-pub(super) const NO_KNIGHTS: &str =
-    "`$backlink` has no codes for knight's moves, so `$neighbours` must be 4 or 8";
 pub(super) const NO_WEIGHTS: &str = "`$table` needs `$weights`";
 
 /// Find travel time, least-cost routes and catchments on a raster of costs
@@ -35,10 +34,15 @@ pub struct CostOptions {
     #[serde(rename = "costs")]
     pub input: Input,
 
-    /// The neighbours that a step can reach: 4, 8 or 16
-    #[arg(long, visible_alias = "neighbors", value_name = "N", default_value_t = 8)]
-    #[serde(default = "number::<8>")]
-    pub neighbours: usize,
+    /// The neighbours that a step can reach: 4, 8 or 16; or any, for true distances at any angle
+    #[arg(long, visible_alias = "neighbors", value_name = "N", default_value_t)]
+    #[serde(default)]
+    pub neighbours: Directions,
+
+    /// The bits in a time: double has 64, and single 32, for half the memory [default: double]
+    #[arg(long, value_name = "WHICH", value_parser = Precision::parse)]
+    #[serde(default, deserialize_with = "word")]
+    pub precision: Option<Precision>,
 
     #[command(flatten)]
     #[serde(flatten)]
@@ -264,15 +268,13 @@ pub(super) fn needs_targets(option: &str) -> Error {
 impl CostOptions {
     /// Refuses options that contradict one another, and files that cannot be written.
     pub(crate) fn check(&self) -> Result<(Neighbours, Outputs)> {
-        let Self { terrain, neighbours: count, .. } = self;
-        let neighbours = Neighbours::from_count(*count).ok_or_else(|| {
-            Error::usage(format!("`$neighbours` must be 4, 8 or 16, not {count}"))
-        })?;
+        let (terrain, neighbours) = (&self.terrain, self.neighbours.neighbours()?);
         self.query.check_signed(self.limits.signed_until()?)?;
         check_cell_size(terrain.cell_size)?;
         self.grid.check(terrain.cell_size.is_some())?;
         self.terrain_clash().or_else(|| self.places_clash()).map_or(Ok(()), Err)?;
         self.check_start_values()?;
+        self.check_method()?;
         self.check_planning()?;
         let layers =
             [&terrain.reclass, &terrain.dem, &self.weights, &self.zones, &self.start_values];
@@ -336,8 +338,6 @@ impl CostOptions {
         let no_sources = self.sources.0.is_empty() && self.start_values.is_none();
         Some(if no_sources && self.planning.site.is_none() {
             Error::usage("there is no source: give `$sources`, `$sources_xy` or `$sources_lonlat`")
-        } else if files.backlink.is_some() && self.neighbours == 16 {
-            Error::usage(NO_KNIGHTS)
         } else if is_network && !self.targets.0.is_empty() {
             Error::usage("`$pairs` neighbours and others link the sources, so they take no targets")
         } else if no_targets && files.paths.is_some() {

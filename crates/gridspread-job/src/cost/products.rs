@@ -3,10 +3,10 @@
 use gridspread::analysis::corridor::Corridor;
 use gridspread::analysis::{backlink_code, network};
 use gridspread::cost::{Cost, CostTimeline};
-use gridspread::{Grid, Monitor, Neighbours, Values};
+use gridspread::{Grid, Monitor, Values};
 use gridspread_render::Scene;
 
-use super::options::{NO_KNIGHTS, needs_targets};
+use super::options::needs_targets;
 use super::run::CostRun;
 use super::surface;
 use super::terrain::Terrain;
@@ -64,9 +64,7 @@ impl Run for CostRun {
 
 impl CostRun {
     fn backlink(&self) -> Result<Product<'_>> {
-        if self.terrain.neighbours == Neighbours::Sixteen {
-            return Err(Error::usage(NO_KNIGHTS));
-        }
+        self.terrain.directions.check_backlink()?;
         let map = &self.setting.map;
         let south_up = map.georef.as_ref().is_some_and(|georef| georef.transform.is_mirrored());
         let code = move |cell| backlink_code(&self.timeline, cell, south_up).map(f64::from);

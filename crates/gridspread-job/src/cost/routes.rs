@@ -3,7 +3,7 @@
 use gridspread::analysis::matrix::{MAX_PAIRS, Matrix, MatrixError, Pair};
 use gridspread::analysis::network;
 use gridspread::cost::Route;
-use gridspread::{ArrivalField, Cell, Monitor, Timeline, memory};
+use gridspread::{ArrivalField, Monitor, Timeline, memory};
 use gridspread_geo::{Map, Shape, Spot, centre, position};
 use serde_json::{Value, json};
 
@@ -92,7 +92,10 @@ impl CostRun {
             _ => self.nearest_pairs(|place, _| self.timeline.route(&place.cells)),
         };
         if self.terrain.options.toward {
-            routes.iter_mut().for_each(|pair| pair.found.cells.reverse());
+            for Pair { found: route, .. } in &mut routes {
+                route.cells.reverse();
+                route.vertices.iter_mut().for_each(|vertices| vertices.reverse());
+            }
         }
         Ok(self.routes.get_or_init(|| routes))
     }
@@ -191,18 +194,23 @@ pub(super) fn route_feature(
         "target_id": target.id, "target_name": target.name,
         "cost": pair.found.cost, "length": pair.found.length,
     });
-    (Shape { lines: vec![line(&pair.found.cells, map)], ..Shape::default() }, properties)
+    (Shape { lines: vec![line(&pair.found, map)], ..Shape::default() }, properties)
 }
 
-/// The centres of touching cells. On a raster that wraps, the line runs on past the edge.
-fn line(cells: &[Cell], map: &Map) -> Vec<Spot> {
+/// The centres of a route's cells, or at any angle of its vertices. On a raster that wraps, the line
+/// runs on past the edge.
+fn line(route: &Route, map: &Map) -> Vec<Spot> {
     let repeats = map.georef.as_ref().is_some_and(|it| it.repeats_first_column(map.shape));
     let seam = if repeats { 0.0 } else { 1.0 };
-    let mut spots = vec![centre(cells[0])];
-    for step in cells.windows(2) {
+    let mut spots = vec![centre(route.cells[0])];
+    for step in route.cells.windows(2) {
         let across = step[1].1 as f64 - step[0].1 as f64;
         let across = if across.abs() > 1.0 { -across.signum() * seam } else { across };
         spots.push((centre(step[1]).0, spots[spots.len() - 1].1 + across));
+    }
+    if let Some(vertices) = &route.vertices {
+        let (mut vertices, mut cells) = (vertices.iter().peekable(), route.cells.iter());
+        spots.retain(|_| cells.next().is_some_and(|cell| vertices.next_if_eq(&cell).is_some()));
     }
     // A line needs two vertices, even where the target is at its source.
     spots.resize(spots.len().max(2), spots[0]);

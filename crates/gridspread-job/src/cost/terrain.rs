@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use gridspread::cost::{Cost, Mode};
+use gridspread::cost::{Cost, Mode, Precision};
 use gridspread::{Grid, Neighbours, SolveError, Values};
 use gridspread_geo::GroundLengths;
 use gridspread_io::{ClassTable, read_slope_factors};
 use serde::Serialize;
 
 use super::cover::Cover;
+use super::method::Directions;
 use super::options::{CostOptions, TerrainOptions};
 use super::road_speeds::RoadSpeeds;
 use super::travel::TravelOptions;
@@ -52,7 +53,9 @@ pub(crate) struct Layers {
 #[derive(Debug)]
 pub(crate) struct Terrain {
     pub options: TerrainOptions,
-    pub neighbours: Neighbours,
+    pub directions: Directions,
+    neighbours: Neighbours,
+    precision: Precision,
     pub length_unit: LengthUnit,
     /// Whether steps cross from the last column to the first.
     pub wraps: bool,
@@ -89,7 +92,9 @@ impl Terrain {
         let (options, wraps) = (options.clone(), georef.is_some_and(|georef| georef.wraps(shape)));
         let mut terrain = Self {
             options,
+            directions: job.neighbours,
             neighbours,
+            precision: job.precision.unwrap_or_default(),
             length_unit,
             wraps,
             repeats_first_column: georef.is_some_and(|it| it.repeats_first_column(shape)),
@@ -175,6 +180,8 @@ impl Terrain {
             .squeeze(!options.no_squeeze)
             .corner_cut(!options.no_corner_cut)
             .neighbours(self.neighbours)
+            .any_angle(self.directions == Directions::Any)
+            .precision(self.precision)
             .threads(setting.threads)
             .until(setting.limit())
     }
@@ -215,6 +222,10 @@ impl Terrain {
                 ))
             }
             SolveError::NegativeClass { .. } => Error::input(format!("{table}: {error}; {ADVICE}")),
+            SolveError::StepLost { .. } => Error::input(format!(
+                "{}: {error}; leave out `$precision`, or make barriers of the dearest cells",
+                setting.map.name
+            )),
             other => setting.explain(other, ADVICE),
         }
     }

@@ -41,16 +41,21 @@ fn first_to_cover(places: &[Place], cells: impl Iterator<Item = Cell>) -> Vec<(C
 
 /// The places as the sources of one solve. An area leaves out the cells that another area would
 /// win anyway, by starting sooner or by being listed first, so none is held many times over.
+/// It keeps two, since at any angle a source of one cell is a point.
 pub(super) fn seeds(places: &[Place]) -> Vec<Source> {
-    let first_cell = |it: &Place| Source::new(it.cells.each().take(1)).starting_at(it.start);
-    let mut sources = memory::collect(places.iter().map(first_cell));
+    let first_cells = |it: &Place| Source::new(it.cells.each().take(2)).starting_at(it.start);
+    let mut sources = memory::collect(places.iter().map(first_cells));
     let mut areas = memory::collect((0..places.len()).filter(|&at| places[at].cells.len() > 1));
     areas.sort_by(|&a, &b| sources[a].start().total_cmp(&sources[b].start()));
     let mut won = CellSet::default();
     for index in areas {
         stop::checkpoint();
         let Place { cells, start, .. } = &places[index];
-        let own = Source::new(cells.runs().flat_map(|run| won.outside(run)).flat_map(Run::cells));
+        let mut own =
+            Source::new(cells.runs().flat_map(|run| won.outside(run)).flat_map(Run::cells));
+        if let &[cell] = own.cells() {
+            own = Source::new([cell; 2]);
+        }
         if !own.cells().is_empty() {
             sources[index] = own.starting_at(*start);
             cells.runs().for_each(|run| won.insert(run));
@@ -113,10 +118,10 @@ mod tests {
     }
 
     #[test]
-    fn copies_of_an_area_add_a_seed_each() {
+    fn copies_of_an_area_add_two_seeds_each() {
         let area = places(0).into_iter().max_by_key(|it| it.cells.len()).unwrap();
         let held: usize = seeds(&vec![area.clone(); 100]).iter().map(|it| it.cells().len()).sum();
-        assert_eq!(held, area.cells.len() + 99);
+        assert_eq!(held, area.cells.len() + 2 * 99);
     }
 
     #[test]

@@ -83,6 +83,7 @@ impl Matrix<'_> {
                 && cells.iter().any(|&cell| !self.cost.is_barrier(cell))
         };
         self.only.is_none()
+            && self.cost.is_reversible()
             && self.targets.len() < self.sources.len()
             && self.targets.iter().all(|cells| is_usable(cells))
             && self.sources.iter().all(|source| source.start() >= 0.0 && is_usable(source.cells()))

@@ -332,6 +332,11 @@ impl<'a> Cost<'a> {
         self
     }
 
+    /// Whether a route costs the same, but for rounding, when its steps are taken the other way.
+    pub(crate) fn is_reversible(&self) -> bool {
+        !self.stepping.any_angle
+    }
+
     pub(crate) fn limit(&self) -> f64 {
         self.plan.until
     }

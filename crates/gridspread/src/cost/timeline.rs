@@ -33,11 +33,6 @@ impl<'a> CostTimeline<'a> {
         self.predecessors().labels()
     }
 
-    /// Every arrival time in reading order, without a copy, if the precision is single.
-    pub fn single_arrivals(&self) -> Option<&[f32]> {
-        self.field.as_singles()
-    }
-
     /// The route from the nearest source to the cheapest of the `target` cells, if any is reached.
     ///
     /// # Panics
@@ -79,6 +74,10 @@ impl ArrivalField for CostTimeline<'_> {
 
     fn stored_arrivals(&self) -> Option<&[f64]> {
         self.field.as_reals()
+    }
+
+    fn stored_single_arrivals(&self) -> Option<&[f32]> {
+        self.field.as_singles()
     }
 
     fn parent(&self, cell: Cell) -> Option<Cell> {

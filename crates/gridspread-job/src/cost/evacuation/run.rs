@@ -6,6 +6,7 @@ use gridspread::analysis::evacuation::{Escape, Evacuation, Hazard, Outlook};
 use gridspread::{Cell, Monitor, Values};
 
 use crate::cost::inputs::Inputs;
+use crate::cost::method::Directions;
 use crate::cost::options::{CostOptions, NO_WEIGHTS, needs_targets};
 use crate::cost::planning_options::EvacuationOptions;
 use crate::cost::terrain::Terrain;
@@ -80,7 +81,7 @@ impl CostOptions {
         )?;
         let why =
             "must be 4 or 8 with `$ahead_of`, since longer moves would jump over unsafe cells";
-        refuse_any(&[("neighbours", self.neighbours == 16)], why)?;
+        refuse_any(&[("neighbours", self.neighbours == Directions::Count(16))], why)?;
         if files.matrix.is_some() && self.targets.0.is_empty() {
             return Err(needs_targets("matrix"));
         }

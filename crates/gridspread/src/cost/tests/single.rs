@@ -41,7 +41,7 @@ fn threads_change_nothing_and_the_error_is_small() {
         let double = model.view().solve().unwrap().arrivals();
         let [one, four] =
             [1, 4].map(|it| model.view().precision(Precision::Single).threads(it).solve().unwrap());
-        assert_eq!(one.single_arrivals().unwrap(), four.single_arrivals().unwrap());
+        assert_eq!(one.stored_single_arrivals().unwrap(), four.stored_single_arrivals().unwrap());
         assert!(
             double.indexed().all(|(cell, time)| (one.arrival(cell) - time).abs() <= 1e-4 * time)
         );
