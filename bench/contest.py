@@ -1,6 +1,6 @@
 """What the fire and cost suites share: one workload, solved by the command and by each peer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,11 +38,19 @@ class Contest:
     cells: int
     ours: Run
     peers: dict[str, Run]
+    #: Ours again, with other flags.
+    variants: dict[str, Run]
 
-    def against_fastest(self, target: float) -> list[str]:
+    @property
+    def fastest_peer(self) -> tuple[str, float]:
         name, run = min(self.peers.items(), key=lambda peer: peer[1].solve_seconds)
-        ours, theirs = self.ours.solve_seconds, run.solve_seconds
-        return speedup(self.job, ours, name, theirs, target, self.cells)
+        return name, run.solve_seconds
+
+    def against_fastest(self, target: float, variant: str = "") -> list[str]:
+        job, ours = (
+            (f"{self.job}, {variant}", self.variants[variant]) if variant else (self.job, self.ours)
+        )
+        return speedup(job, ours.solve_seconds, *self.fastest_peer, target, self.cells)
 
     def against_each(self) -> list[str]:
         def costs(run: Run, peak: int) -> str:
@@ -56,14 +64,25 @@ class Contest:
 
 
 def contest(
-    job: str, model: str, workload: Workload, ours: Callable[[], Run], expected: Array
+    job: str,
+    model: str,
+    workload: Workload,
+    ours: Callable[..., Run],
+    expected: Array,
+    variants: Mapping[str, Sequence[str]] | None = None,
 ) -> Contest:
-    """Checks each peer's answer. The rounds alternate, so that a busy spell hits all alike."""
+    """Checks each peer's answer. The rounds alternate, so that a busy spell hits all alike.
+
+    `variants` has further flags for `ours`.
+    """
+    varied: dict[str, list[Run]] = {name: [] for name in variants or {}}
     answer = WORK / "theirs.npy"
     own: list[Run] = []
     others: dict[str, list[Run]] = {name: [] for name in PEERS[model]}
     for _ in range(ROUNDS):
         own.append(ours())
+        for name, flags in (variants or {}).items():
+            varied[name].append(ours(*flags))
         for name, runs in others.items():
             runs.append(
                 script("peers/grid.py", model, name, workload.path, *workload.source, answer)
@@ -72,9 +91,8 @@ def contest(
             relative = 0 if model == "fire" else 1e-12 if theirs.dtype == np.float64 else 1e-6
             require_close(expected, theirs, relative, f"{name} agrees on {job}")
 
-    return Contest(
-        job, workload.cells, quickest(own), {name: quickest(r) for name, r in others.items()}
-    )
+    peers, mine = ({name: quickest(runs) for name, runs in it.items()} for it in (others, varied))
+    return Contest(job, workload.cells, quickest(own), peers, mine)
 
 
 def peer_table(model: str, contests: Sequence[Contest]) -> Table:

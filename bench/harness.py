@@ -73,6 +73,18 @@ def program(name: str, *arguments: Argument) -> Run:
     return command(RELEASE / name, *arguments)
 
 
+def compile_in(folder: Path, package: str) -> None:
+    build = ["cargo", "build", "--release", "--locked", "--quiet", "--target-dir", "target"]
+    subprocess.run([*build, "--package", package], cwd=folder, check=True)
+
+
+def last_release() -> Path:
+    """A checkout of the last release, with its command, package and timing programs built."""
+    folder = Path(subprocess.check_output(ROOT / "scripts" / "build-release", text=True).strip())
+    compile_in(folder, "gridspread-bench")
+    return folder.resolve()
+
+
 def python_for(peer: str) -> Path:
     """The Python that runs bench/peers/PEER.py: this one, unless PEER.txt lists its own needs."""
     is_apart = (ROOT / "bench" / "peers" / f"{peer}.txt").exists()

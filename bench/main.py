@@ -9,11 +9,13 @@ import shutil
 from importlib.metadata import version
 from pathlib import Path
 
+from chart import Chart
+
 from harness import ROOT, command, python_for
 from tables import Table
 
 SUITES = sorted(path.stem for path in (ROOT / "bench" / "suites").glob("[a-z]*.py"))
-PEERS = ["dijkstra3d", "tcod", "scikit-image", "scipy", "xarray-spatial"]
+PEERS = ["dijkstra3d", "tcod", "scikit-fmm", "scikit-image", "scipy", "xarray-spatial"]
 
 
 def machine() -> Table:
@@ -44,7 +46,7 @@ def main() -> None:
     if unknown := set(options.suites) - set(SUITES):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
 
-    def report(table: Table) -> None:
+    def report(table: Table | Chart) -> None:
         print(f"\n{table.name}\n\n{table.markdown()}", flush=True)
         if options.write:
             table.write_into(ROOT / "docs")

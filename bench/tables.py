@@ -21,7 +21,7 @@ class Table:
 
     def write_into(self, docs: Path) -> None:
         place = re.compile(rf"(<!-- table: {re.escape(self.name)} -->\n).*?(<!-- end -->)", re.S)
-        for page in docs.glob("*.md"):
+        for page in [*docs.glob("*.md"), docs.parent / "README.md"]:
             text, found = place.subn(
                 lambda match: f"{match[1]}{self.markdown()}\n{match[2]}", page.read_text("utf-8")
             )

@@ -2,13 +2,12 @@
 
 import argparse
 import shutil
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import ROOT, WORK
+from harness import ROOT, WORK, compile_in, last_release
 from rows import SUITES, Build, Measure
 from tables import duration
 
@@ -21,10 +20,7 @@ SETS = 4
 
 def release(given: Path | None) -> Build:
     """A checkout that is given must have been built already."""
-    script = ROOT / "scripts" / "build-release"
-    folder = (given or Path(subprocess.check_output(script, text=True).strip())).resolve()
-    if not given:
-        compile_in(folder, "gridspread-bench")
+    folder = given.resolve() if given else last_release()
     return Build(folder / "target" / "release", folder / "python")
 
 
@@ -39,11 +35,6 @@ def checkout(given: Path | None) -> Build:
     shutil.copytree(ROOT / "python", build.package, ignore=shutil.ignore_patterns("*.so"))
     shutil.copy(build.programs / "lib_core.so", build.package / "gridspread" / "_core.abi3.so")
     return build
-
-
-def compile_in(folder: Path, package: str) -> None:
-    build = ["cargo", "build", "--release", "--locked", "--quiet", "--target-dir", "target"]
-    subprocess.run([*build, "--package", package], cwd=folder, check=True)
 
 
 def in_turns(measure: Measure, old: Build, new: Build) -> Iterator[tuple[str, float, float]]:

@@ -73,6 +73,11 @@ def terrain(side: int) -> Array:
     return field
 
 
+def hills(side: int) -> Array:
+    """Heights for the terrain, from 0 to 300 m."""
+    return (_smooth(side) - 1) * np.float32(300 / 9)
+
+
 def roads(side: int) -> Array:
     """Terrain under a net of wandering one-cell roads, 50 times cheaper, about 64 cells apart."""
     rng, field, along = np.random.default_rng(6), terrain(side), np.arange(side)

@@ -112,6 +112,16 @@ def cost_xarray_spatial(costs: Array, source: Cell) -> Call:
     )
 
 
+def any_angle_skfmm(costs: Array, source: Cell) -> Call:
+    import skfmm
+
+    closed = ~np.isfinite(costs)
+    front = np.ma.masked_array(np.ones(costs.shape), closed)
+    front[source] = 0
+    speeds = np.where(closed, 1, 1 / costs.astype(np.float64))
+    return lambda: skfmm.travel_time(front, speeds), lambda times: np.ma.filled(times, np.inf)
+
+
 PEERS: dict[str, dict[str, Callable[[Array, Cell], Call]]] = {
     "fire": {
         "dijkstra3d": fire_dijkstra3d,
@@ -124,6 +134,7 @@ PEERS: dict[str, dict[str, Callable[[Array, Cell], Call]]] = {
         "scikit-image": cost_skimage,
         "SciPy": cost_scipy,
     },
+    "any angle": {"scikit-fmm": any_angle_skfmm},
 }
 
 

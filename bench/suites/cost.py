@@ -1,4 +1,4 @@
-"""Cost distance, with eight neighbours, against three Python libraries and GRASS."""
+"""Cost distance, against four Python libraries, GRASS and the last release."""
 
 import shutil
 from collections.abc import Iterator
@@ -7,16 +7,40 @@ from pathlib import Path
 
 import numpy as np
 import rasterio
+from chart import Chart
 
 import workloads
-from contest import ROUNDS, Contest, arrivals, at_scale, contest, peer_table, require_close, solve
-from harness import ROOT, WORK, Argument, command, data, fastest, gridspread, program, require
-from tables import Table, at_most, duration, speedup, targets
+from contest import (
+    ROUNDS,
+    Contest,
+    arrivals,
+    at_scale,
+    contest,
+    peer_table,
+    quickest,
+    require_close,
+    solve,
+)
+from harness import (
+    RELEASE,
+    ROOT,
+    WORK,
+    Argument,
+    command,
+    data,
+    fastest,
+    gridspread,
+    last_release,
+    program,
+    require,
+    script,
+)
+from tables import Table, at_most, duration, figure, speedup, targets
 from workloads import Array, Workload
 
 GENERATED = [
-    (workloads.terrain, 20),
-    (workloads.roads, 25),
+    (workloads.terrain, 22),
+    (workloads.roads, 28),
     (workloads.wild, 12),
     (workloads.maze, 2),
 ]
@@ -25,6 +49,10 @@ REAL = {
     "Senegal": ("SEN_friction_surface.tif", None),
     "Frederick": ("nlcd_2016_frederick_md.tif", "nlcd_resistance.csv"),
 }
+REAL_TARGETS = {"Senegal": 13, "Frederick": 14}
+SINGLE_TARGETS = {"2048² terrain": 30, "2048² roads": 40, "Senegal": 18, "Frederick": 18}
+SINGLE, ANY_ANGLE = ["--precision", "single"], ["--neighbours", "any"]
+VARIANTS = {"single": SINGLE, "any angle": ANY_ANGLE}
 
 
 def r_cost(workload: Workload, *flags: str) -> tuple[Array, float]:
@@ -37,7 +65,17 @@ def r_cost(workload: Workload, *flags: str) -> tuple[Array, float]:
     return np.where(totals < 0, np.inf, totals), run.solve_seconds
 
 
+def check_variants(job: str, workload: Workload, *flags: Argument) -> None:
+    double, single, true = (
+        arrivals("cost", workload, *flags, *it) for it in ([], *VARIANTS.values())
+    )
+    require_close(single, double, 1e-4, f"single precision agrees on {job}")
+    is_near = (true <= double) & (true >= 0.5 * double)
+    require(bool(is_near.all()), f"any angle is below eight neighbours on {job}, and near it")
+
+
 def check_against_grass(job: str, ours: Workload, theirs: Workload, *flags: Argument) -> None:
+    check_variants(job, ours, *flags)
     for neighbours, knights in [(8, []), (16, ["-k"])]:
         times = arrivals("cost", ours, *flags, "--neighbours", neighbours)
         claim = f"r.cost agrees on {job} with {neighbours} neighbours"
@@ -47,7 +85,7 @@ def check_against_grass(job: str, ours: Workload, theirs: Workload, *flags: Argu
 def generated(workload: Workload, job: str) -> Contest:
     check_against_grass(job, workload, workload)
     expected = arrivals("cost", workload)
-    return contest(job, "cost", workload, partial(solve, "cost", workload), expected)
+    return contest(job, "cost", workload, partial(solve, "cost", workload), expected, VARIANTS)
 
 
 def decoded(path: Path, classes: Path | None) -> Array:
@@ -73,7 +111,7 @@ def real(job: str, path: Path, classes: Path | None) -> Contest:
     flags: list[Argument] = ["--reclass", classes] if classes else []
     check_against_grass(job, file, array, *flags, "--cell-size", 1)
     expected = arrivals("cost", file, *flags, "--cell-size", 1)
-    return contest(job, "cost", array, partial(solve, "cost", file, *flags), expected)
+    return contest(job, "cost", array, partial(solve, "cost", file, *flags), expected, VARIANTS)
 
 
 def as_geotiff(workload: Workload) -> Path:
@@ -94,15 +132,93 @@ def whole_command() -> list[str]:
     return speedup("4096² roads, GeoTIFF to GeoTIFF", ours.wall_seconds, "`r.cost`", theirs, 8)
 
 
+def against_release(job: str, target: float, name: str, *arguments: Argument) -> list[str]:
+    builds = RELEASE, last_release() / "target" / "release"
+    turns = [[command(build / name, *arguments) for build in builds] for _ in range(5)]
+    new, old = map(quickest, zip(*turns, strict=True))
+    require(new.json.get("max") == old.json.get("max"), f"the release agrees on {job}")
+    return speedup(job, new.solve_seconds, "the release", old.solve_seconds, target)
+
+
 def many_sources() -> list[str]:
     raw = WORK / "terrain.raw"
     np.load(workloads.square(workloads.terrain, 2048).path).tofile(raw)
-    one, many = (
-        fastest(5, partial(program, "many_sources", raw, count)).solve_seconds
-        for count in (1, 10_000)
+    job = "2048² terrain, 10,000 sources and their labels"
+    return against_release(job, 1.5, "many_sources", raw, 10_000)
+
+
+def walking() -> list[str]:
+    terrain, hills = (workloads.square(make, 2048) for make in (workloads.terrain, workloads.hills))
+    job: list[Argument] = ["cost", terrain.path, terrain.source_flag, "--threads", 1, "--json"]
+    job += ["--walk", "tobler", "--dem", hills.path, "--cell-size", 30]
+    return against_release("2048² terrain, Tobler's walk over hills", 2, "gridspread", *job)
+
+
+def single_at_scale(workload: Workload) -> list[str]:
+    peak = solve("cost", workload, *SINGLE).peak_bytes
+    job, measured = "20,000² roads, single, whole process", f"{figure(peak / 1e6)} MB"
+    return at_most(job, measured, peak / workload.cells, 8.5, " B a cell")
+
+
+def even_ground(width: int, worst: float, mean: float) -> list[list[str]]:
+    even = workloads.saved("even-401", lambda: np.ones((401, 401), np.float32))
+    rows, cols = np.indices((401, 401)) - np.reshape(even.source, (2, 1, 1))
+    truth, size = np.hypot(rows, cols * width), ["--cell-size", f"{width},1"]
+    times = (arrivals("cost", even, *size, *flags)[truth > 0] for flags in (ANY_ANGLE, []))
+    ours, eight = (100 * abs(it / truth[truth > 0] - 1) for it in times)
+    job, measured = f"401² of even ground, cells {width}:1", "eight neighbours"
+    return [
+        at_most(
+            f"{job}: worst error", f"{measured} {figure(eight.max())}%", ours.max(), worst, "%"
+        ),
+        at_most(
+            f"{job}: mean error", f"{measured} {figure(eight.mean())}%", ours.mean(), mean, "%"
+        ),
+    ]
+
+
+def against_fast_marching() -> tuple[float, float]:
+    """Our seconds at any angle on the terrain, and scikit-fmm's."""
+    workload, answer = workloads.square(workloads.terrain, 2048), WORK / "theirs.npy"
+    peer = ["any angle", "scikit-fmm", workload.path, *workload.source, answer]
+    turns = [
+        (solve("cost", workload, *ANY_ANGLE), script("peers/grid.py", *peer)) for _ in range(ROUNDS)
+    ]
+    ours, theirs = arrivals("cost", workload, *ANY_ANGLE), np.load(answer)
+    both = np.isfinite(theirs) & (theirs > 0)
+    require(np.median(abs(ours[both] / theirs[both] - 1)) < 0.1, "scikit-fmm roughly agrees")
+    first, second = (quickest(runs).solve_seconds for runs in zip(*turns, strict=True))
+    return first, second
+
+
+def any_angle(contests: list[Contest], ours: float, marching: float) -> Table:
+    rows = even_ground(1, 0.5, 0.15) + even_ground(2, 1.2, 0.2)
+    for it in contests[:2]:
+        true, eight = (run.solve_seconds / it.cells for run in (it.variants["any angle"], it.ours))
+        measured = f"{duration(true)} a cell; eight neighbours {duration(eight)}"
+        rows.append(at_most(it.job, measured, true / eight, 2.5, "×"))
+    rows.append(speedup(contests[0].job, ours, "scikit-fmm", marching, 10, contests[0].cells))
+    return targets("any-angle", rows)
+
+
+def headline(contests: list[Contest]) -> Table:
+    def row(it: Contest) -> list[str]:
+        ours = (it.ours, *it.variants.values())
+        return [it.job, *(f"{figure(it.fastest_peer[1] / run.solve_seconds)}×" for run in ours)]
+
+    return Table("headline", ["travel cost on", "default", *VARIANTS], list(map(row, contests)))
+
+
+def chart(it: Contest, marching: float) -> Chart:
+    ours = {f"gridspread, {name}": run for name, run in it.variants.items()} | {
+        "gridspread": it.ours
+    }
+    own, peers = (
+        {name: run.solve_seconds * 1e9 / it.cells for name, run in runs.items()}
+        for runs in (ours, it.peers)
     )
-    measured = f"{duration(many)}; one source without labels {duration(one)}"
-    return at_most("2048² terrain, 10,000 sources and their labels", measured, many / one, 2, "×")
+    peers["scikit-fmm, any angle"] = marching * 1e9 / it.cells
+    return Chart("speed", f"Time a cell for travel cost on {it.job}, on one core", own, peers)
 
 
 def short_queries() -> list[str]:
@@ -114,7 +230,7 @@ def short_queries() -> list[str]:
     return at_most("short routes on 16,384², 16× the cells", measured, large / small, 1.5, "×")
 
 
-def run() -> Iterator[Table]:
+def run() -> Iterator[Table | Chart]:
     require(shutil.which("grass") is not None, "GRASS is installed (Debian: grass-core)")
     goals = [
         (generated(workloads.square(make, 2048), f"2048² {make.__name__}"), target)
@@ -122,9 +238,17 @@ def run() -> Iterator[Table]:
     ]
     for job, (name, table) in REAL.items():
         if path := data(name):
-            goals.append((real(job, path, data(table) if table else None), 10))
+            goals.append((real(job, path, data(table) if table else None), REAL_TARGETS[job]))
+    contests = [result for result, _ in goals]
     rows = [result.against_fastest(target) for result, target in goals]
-    rows += [whole_command(), many_sources(), short_queries()]
-    rows += at_scale("20,000² roads", "cost", workloads.square(workloads.roads, 20_000), 14)[1]
+    singles = (it for it in contests if it.job in SINGLE_TARGETS)
+    rows += [it.against_fastest(SINGLE_TARGETS[it.job], "single") for it in singles]
+    rows += [whole_command(), walking(), many_sources(), short_queries()]
+    largest = workloads.square(workloads.roads, 20_000)
+    rows += [*at_scale("20,000² roads", "cost", largest, 14)[1], single_at_scale(largest)]
     yield targets("cost", rows)
-    yield peer_table("cost", [result for result, _ in goals])
+    yield peer_table("cost", contests)
+    ours, marching = against_fast_marching()
+    yield any_angle(contests, ours, marching)
+    yield headline(contests)
+    yield chart(contests[0], marching)
