@@ -75,7 +75,8 @@ def terrain(side: int) -> Array:
 
 def hills(side: int) -> Array:
     """Heights for the terrain, from 0 to 300 m."""
-    return (_smooth(side) - 1) * np.float32(300 / 9)
+    heights: Array = (_smooth(side) - 1) * np.float32(300 / 9)
+    return heights
 
 
 def roads(side: int) -> Array:

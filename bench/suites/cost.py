@@ -69,7 +69,9 @@ def check_variants(job: str, workload: Workload, *flags: Argument) -> None:
     double, single, true = (
         arrivals("cost", workload, *flags, *it) for it in ([], *VARIANTS.values())
     )
-    require_close(single, double, 1e-4, f"single precision agrees on {job}")
+    # The error grows with the steps in a route, and those of the maze are very long.
+    error = 2e-3 if "maze" in job else 1e-5
+    require_close(single, double, error, f"single precision agrees on {job}")
     is_near = (true <= double) & (true >= 0.5 * double)
     require(bool(is_near.all()), f"any angle is below eight neighbours on {job}, and near it")
 
@@ -180,7 +182,7 @@ def even_ground(width: int, worst: float, mean: float) -> list[list[str]]:
 def against_fast_marching() -> tuple[float, float]:
     """Our seconds at any angle on the terrain, and scikit-fmm's."""
     workload, answer = workloads.square(workloads.terrain, 2048), WORK / "theirs.npy"
-    peer = ["any angle", "scikit-fmm", workload.path, *workload.source, answer]
+    peer: list[Argument] = ["any angle", "scikit-fmm", workload.path, *workload.source, answer]
     turns = [
         (solve("cost", workload, *ANY_ANGLE), script("peers/grid.py", *peer)) for _ in range(ROUNDS)
     ]
