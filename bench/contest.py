@@ -73,16 +73,15 @@ def contest(
 ) -> Contest:
     """Checks each peer's answer. The rounds alternate, so that a busy spell hits all alike.
 
-    `variants` has further flags for `ours`.
+    `variants` has further flags for `ours`. They take turns to go first.
     """
-    varied: dict[str, list[Run]] = {name: [] for name in variants or {}}
+    every = {"": [], **(variants or {})}
+    own: dict[str, list[Run]] = {name: [] for name in every}
     answer = WORK / "theirs.npy"
-    own: list[Run] = []
     others: dict[str, list[Run]] = {name: [] for name in PEERS[model]}
-    for _ in range(ROUNDS):
-        own.append(ours())
-        for name, flags in (variants or {}).items():
-            varied[name].append(ours(*flags))
+    for turn in range(ROUNDS):
+        for name in np.roll(list(every), turn):
+            own[name].append(ours(*every[name]))
         for name, runs in others.items():
             runs.append(
                 script("peers/grid.py", model, name, workload.path, *workload.source, answer)
@@ -91,8 +90,8 @@ def contest(
             relative = 0 if model == "fire" else 1e-12 if theirs.dtype == np.float64 else 1e-6
             require_close(expected, theirs, relative, f"{name} agrees on {job}")
 
-    peers, mine = ({name: quickest(runs) for name, runs in it.items()} for it in (others, varied))
-    return Contest(job, workload.cells, quickest(own), peers, mine)
+    peers, mine = ({name: quickest(runs) for name, runs in it.items()} for it in (others, own))
+    return Contest(job, workload.cells, mine.pop(""), peers, mine)
 
 
 def peer_table(model: str, contests: Sequence[Contest]) -> Table:

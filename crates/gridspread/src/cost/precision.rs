@@ -2,8 +2,8 @@
 
 use super::mode::{mode_of, with_mode};
 use super::surface::Surface;
-use crate::Cell;
 use crate::engine::{CellReader, Lookahead, Move, Patch};
+use crate::{Cell, Number, Numbers};
 
 /// The numbers that a solve adds up and stores its times in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +34,17 @@ impl CellReader<f32> for Rounded<'_> {
     }
 
     fn read_values(&self, patch: &mut Patch<'_, f32>) {
-        patch.read_wider(&|wide| self.0.read_values(wide), |value| value as f32);
+        let values = &self.0.input.values;
+        match values.numbers() {
+            Numbers::F32(cells) if self.0.is_bare() => {
+                let nodata =
+                    values.nodata().and_then(<f32 as Number>::from_f64).unwrap_or(f32::NAN);
+                let cost =
+                    move |_, it: f32| if (it >= 0.0) & (it != nodata) { it } else { f32::INFINITY };
+                patch.merge(cells, values.cols(), cost);
+            }
+            _ => patch.read_wider(&|wide| self.0.read_values(wide), |value| value as f32),
+        }
     }
 
     fn look_ahead(&self, origin: Cell, ahead: &mut Lookahead) {

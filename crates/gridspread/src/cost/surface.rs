@@ -94,6 +94,15 @@ impl<'a> Surface<'a> {
         Surface { input: self.input.view(), heights, classes, modes, cover, lengths, ..*self }
     }
 
+    /// Whether the costs are the input's own numbers, with nothing laid over them.
+    pub fn is_bare(&self) -> bool {
+        let is_converted = self.classes.is_some() || self.speed.is_some() || self.zero_is_barrier;
+        !(is_converted
+            || self.has_heights()
+            || self.cover.is_some()
+            || self.input.barriers.is_some())
+    }
+
     /// Whether slopes change the speed of any cell.
     pub fn has_modes(&self) -> bool {
         let on_foot_or_cycle = |cover: &Cover| cover.kinds.iter().any(|it| it.1 != Mode::Motorised);
