@@ -41,6 +41,13 @@ impl Draft {
         if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
             return Err(io::ErrorKind::IsADirectory.into());
         }
+        // Windows will not replace a file that is read-only or open, as in Excel. Asking to be its
+        // only writer finds that out before the work, and names the cause as a rename would not.
+        #[cfg(windows)]
+        if existing.is_some() {
+            use std::os::windows::fs::OpenOptionsExt;
+            File::options().write(true).share_mode(0).open(target)?;
+        }
         let (draft, file) = match unnamed::create(folder_of(target)) {
             Ok(file) => (Self::Unnamed(file.try_clone()?), file),
             Err(_) => Self::create_named(target)?,

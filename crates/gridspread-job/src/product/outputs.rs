@@ -74,7 +74,7 @@ impl Outputs {
         let (outputs, mut claimed) = (Self { inputs, options }, Vec::new());
         for (name, path) in outputs.files() {
             outputs.check(name, path)?;
-            let file = locate(path)?;
+            let file = as_compared(locate(path)?);
             if claimed.contains(&file) {
                 return Err(Error::usage(format!("{}: named for two outputs", path.display())));
             }
@@ -123,6 +123,12 @@ pub fn parts_of(path: &Path) -> Vec<PathBuf> {
     let grids =
         wind_grid_files(path).into_iter().flat_map(|grid| [grid.with_extension("prj"), grid]);
     gridspread_io::parts_of(path).into_iter().chain(grids.filter(|file| file.is_file())).collect()
+}
+
+/// Windows and macOS take `a.tif` and `A.tif` for one file.
+fn as_compared(path: PathBuf) -> PathBuf {
+    let ignores_case = cfg!(any(windows, target_os = "macos"));
+    if ignores_case { path.to_string_lossy().to_lowercase().into() } else { path }
 }
 
 /// The one true name of a file that may not exist yet.
