@@ -22,7 +22,7 @@ mod xyz;
 
 pub use attribute_table::write_attribute_table;
 pub use band::Raster;
-pub use read::{read_bands, read_raster, read_text_grid};
+pub use read::{read_bands, read_game_map, read_raster, read_text_grid};
 pub use rows::CellType;
-pub use text_grid::{Notation, read_game_map};
+pub use text_grid::Notation;
 pub use write::{RasterFormat, write_raster};

@@ -29,7 +29,7 @@ pub fn read_raster(file: File, band: Option<usize>, threads: usize) -> Result<Ra
         Format::Text => {
             let prj = prj::beside(&file);
             let text = file.text()?;
-            let map = text_grid::read_game_map(&text, threads);
+            let map = read_game_map(&text, threads);
             let raster =
                 read_text_grid(text, threads).or_else(|fault| map.unwrap_or(Err(fault)))?;
             let Some(mut georef) = raster.georef else { return Ok(raster) };
@@ -85,6 +85,14 @@ pub fn read_text_grid(text: Text, threads: usize) -> Result<Raster> {
     }
     raster.warnings.extend(is_triples.then(|| xyz::doubt(&name, &raster.values)).flatten());
     Ok(raster)
+}
+
+/// Reads `text` as a game map, if it looks like one. Text that is also a grid of numbers is that
+/// grid, so callers use this only where another reader has failed.
+pub fn read_game_map(text: &Text, threads: usize) -> Option<Result<Raster>> {
+    let mut warnings = Vec::new();
+    let values = text_grid::read_map(text, &mut warnings, threads)?;
+    Some(values.map(|values| Raster { notation: Notation::Map, warnings, ..Raster::new(values) }))
 }
 
 /// A raster of one band, with the scale, offset, unit and name in its `.aux.xml`.

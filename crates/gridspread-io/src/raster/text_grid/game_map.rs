@@ -1,12 +1,12 @@
 //! Game maps: rows of `.` and `#`, and Moving AI's `.map`. An open cell is 1, and a wall no-data.
 
-use gridspread::Grid;
+use gridspread::{Grid, Values};
 
 use super::layout::{GridLines, characters};
-use super::{Notation, check_characters, read_board};
+use super::{check_characters, read_board};
 use crate::file::limits::{check_shape, collect};
 use crate::raster::narrow::{self, Slot};
-use crate::{Raster, Result, Text, text};
+use crate::{Result, Text, text};
 
 /// The most lines of a Moving AI header, with any titles above it.
 const HEADER_LINES: usize = 12;
@@ -15,21 +15,20 @@ const OPEN: &[u8] = b".GS";
 /// Out of bounds, trees and water.
 const CLOSED: &[u8] = b"@OTW";
 
-/// Reads `text` as a game map, if it looks like one. Text that is also a grid of numbers is that
-/// grid, so callers use this only where another reader has failed.
-pub fn read_game_map(text: &Text, threads: usize) -> Option<Result<Raster>> {
-    let mut warnings = Vec::new();
+/// Reads `text` as a game map, if it looks like one, with a warning for each guess.
+pub(crate) fn read_map(
+    text: &Text,
+    warnings: &mut Vec<String>,
+    threads: usize,
+) -> Option<Result<Values<'static>>> {
     let cells = match moving_ai_header(text) {
         Some(header) => moving_ai(text, &header),
         None => {
-            let lines = dots_and_hashes(text, &mut warnings)?;
-            let board = read_board(lines, ".#", &mut warnings, threads);
+            let board = read_board(dots_and_hashes(text, warnings)?, ".#", warnings, threads);
             board.map(|board| board.map(|&mark| value(mark)))
         }
     };
-    let values =
-        cells.and_then(|cells| narrow::values(text.name(), cells.shape(), cells.into_vec()));
-    Some(values.map(|values| Raster { notation: Notation::Map, warnings, ..Raster::new(values) }))
+    Some(cells.and_then(|cells| narrow::values(text.name(), cells.shape(), cells.into_vec())))
 }
 
 fn value(mark: u8) -> u8 {

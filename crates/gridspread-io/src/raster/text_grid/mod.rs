@@ -15,7 +15,7 @@ use crate::error::quoted;
 use crate::file::limits::check_shape;
 use crate::raster::narrow;
 use crate::{Error, Result, Text};
-pub use game_map::read_game_map;
+pub(crate) use game_map::read_map;
 pub(crate) use layout::GridLines;
 use layout::Layout;
 pub use notation::Notation;
