@@ -1,12 +1,29 @@
 // Lines, places and their names. They are slow to draw and seldom change, so they have a canvas
 // of their own.
 
-/** With more markers in view than this, they are small. */
+/** With more markers of a kind in view than these, they are small, and then mere specks. */
 const CROWD = 120;
+const THRONG = 1000;
 /** With no more places in view than this, their answers are written too. */
 const FEW = 16;
 /** The area of canvas, in pixels, for each name that is written. */
-const ROOM_FOR_A_NAME = 9000;
+const ROOM_FOR_A_NAME = 12_000;
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Group} group
+ * @param {Point} pixels
+ * @param {number} radius Or 0 for a speck.
+ * @param {boolean} isRing
+ */
+function drawMarker(context, { mark, colour }, pixels, radius, isRing) {
+  context.fillStyle = radius === 0 ? INK : css(colour);
+  if (radius === 0) return context.fillRect(pixels[0] - 0.6, pixels[1] - 0.6, 1.2, 1.2);
+  outline(context, mark, pixels, radius);
+  if (isRing) return strokeEdged(context, INK, 2);
+  context.fill();
+  Object.assign(context, { strokeStyle: INK, lineWidth: radius / 3 }).stroke();
+}
 
 class Overlay {
   /**
@@ -71,30 +88,32 @@ class Overlay {
       if (group.mark === "outline") stroke(lines, css(group.colour), 1.75, [7, 4]);
       else stroke(lines, INK, 1.5);
     }
-    stroke(routes, css(colours.route), 2);
+    if (routes.length <= THRONG || this.map.isBoard) {
+      stroke(routes, css(colours.route), 2);
+    } else {
+      follow(context, this.map, routes);
+      Object.assign(context, { strokeStyle: css(colours.route), lineWidth: Math.min(1, this.map.scale / 2) }).stroke();
+    }
     stroke([...trace.lines, ...(chosen?.outline ?? [])], INK, 3);
   }
 
-  /** @param {CanvasRenderingContext2D} context */
+  /**
+   * The commonest kind comes first, so that it does not bury the others.
+   * @param {CanvasRenderingContext2D} context
+   */
   drawMarkers(context) {
     const { map, map: { run } } = this;
-    const marked = this.shown.filter(({ place }) => place.group.mark !== "outline");
     // On a board, a marker is a ring, so that the cell's digit shows through it.
     const isRing = map.isBoard && !run.isReduced;
-    const radius = (this.radius = isRing ? map.scale * 0.34 : marked.length > CROWD ? 3 : 5.5);
-    /** @type {(group: Group, pixels: Point) => void} */
-    const mark = (group, pixels) => {
-      outline(context, group.mark, pixels, radius);
-      if (isRing) return strokeEdged(context, INK, 2);
-      Object.assign(context, { fillStyle: css(group.colour) }).fill();
-      Object.assign(context, { strokeStyle: INK, lineWidth: radius / 3 }).stroke();
-    };
-    for (const group of run.facts.groups) {
-      for (const pixels of group.dots.map((dot) => map.toPixels(dot))) if (map.shows(pixels)) mark(group, pixels);
+    this.radius = isRing ? map.scale * 0.34 : 5.5;
+    for (const group of run.facts.groups.toSorted((one, other) => other.count - one.count)) {
+      if (group.mark === "outline") continue;
+      const listed = this.shown.filter(({ place }) => place.group === group).map(({ pixels }) => pixels);
+      const all = listed.concat(group.dots.map((dot) => map.toPixels(dot)).filter((pixels) => map.shows(pixels)));
+      const radius = isRing || all.length <= CROWD ? this.radius : all.length <= THRONG ? 3 : 0;
+      for (const pixels of all) drawMarker(context, group, pixels, radius, isRing);
+      if (all.length <= CROWD) this.labels.taken.push(...all.map((pixels) => boxAround(pixels, 2.5 * radius, 2.5 * radius)));
     }
-    for (const { place, pixels } of marked) mark(place.group, pixels);
-    if (marked.length > CROWD) return;
-    this.labels.taken.push(...marked.map(({ pixels }) => boxAround(pixels, 2.5 * radius, 2.5 * radius)));
   }
 
   /**
