@@ -27,6 +27,14 @@ function shaded(pixel, shade) {
 }
 
 /**
+ * @param {Facts} facts
+ * @param {Colouring} colouring
+ */
+function showsClasses({ classes }, colouring) {
+  return classes?.replacesTime || colouring === "class";
+}
+
+/**
  * The pixel of each block before it is reached and after, without hill shading.
  * @param {Run} run
  * @param {Colouring} colouring
@@ -41,12 +49,10 @@ function paletteOf(run, colouring, base) {
     before[block] = grounds[run.backdrop[block]];
     after[block] = run.ramp[block] < ramp.length ? ramp[run.ramp[block]] : before[block];
   }
-  if (classes) {
+  if (classes && showsClasses(run.facts, colouring)) {
     const fills = classes.all.map(({ colour }) => pixelOf(colour));
-    const coversArrivals = colouring === "class" || classes.replacesTime;
     run.class.forEach((number, block) => {
-      if (number > 0 && !run.isReached(block)) before[block] = fills[number - 1];
-      else if (number > 0 && coversArrivals) after[block] = fills[number - 1];
+      if (number > 0) (run.isReached(block) ? after : before)[block] = fills[number - 1];
     });
   }
   if (colouring === "change" && base) {

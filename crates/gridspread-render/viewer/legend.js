@@ -35,7 +35,6 @@ function showColourings(names, chosen) {
 function showLegend(run, colouring) {
   const { bar, classes, phases, phaseKey, arrivalKey, featureKey } = run.facts;
   const classKey = colouring === "phase" ? classes?.stateKey : classes?.key;
-  const hasClasses = colouring === "class" || classes?.replacesTime;
   const hasArrivals = {
     phase: phases.some((phase) => phase.byArrival),
     arrival: true,
@@ -45,7 +44,7 @@ function showLegend(run, colouring) {
   const key =
     colouring === "change"
       ? Object.values(CHANGES)
-      : [...((hasClasses && classKey) || []), ...(colouring === "phase" ? phaseKey : arrivalKey)];
+      : [...((showsClasses(run.facts, colouring) && classKey) || []), ...(colouring === "phase" ? phaseKey : arrivalKey)];
   /** @type {(signs: Sign[]) => HTMLElement[]} */
   const items = (signs) => signs.map((sign) => element("li", signOf(sign), sign.name));
   byId("key", HTMLElement).replaceChildren(...items([...key, ...featureKey]));
