@@ -2,7 +2,7 @@
 
 import json
 
-from jobs import CLINICS, COST, COVERAGE, ESCAPE, EXAMPLES, GAME, PEOPLE, STORM, VALLEY
+from jobs import CLINICS, COST, COVERAGE, ESCAPE, EXAMPLES, GALE, GAME, PEOPLE, STORM, VALLEY, WILDFIRE
 from page import number
 
 
@@ -72,6 +72,38 @@ def test_wildfire_with_its_warnings(view, folder):
     edge, crown = page.texts("#warnings li")
     assert "edge" in edge
     assert crown.startswith(f"{printed['crown_share']:.1%}") and "crown" in crown
+
+
+def test_fire_types_and_spot_fires(view, folder):
+    page, printed = view(*GALE), folder.json(*GALE)
+    assert page.answer["spot fires"] == str(printed["spot_fires"]) != "0"
+    assert page.texts("[data-kind='spot fire'] caption") == [f"{printed['spot_fires']} spot fires"]
+
+    folder.run(*GALE, "--fire-type", "types.csv")
+    types = [row.split(",") for row in (folder.path / "types.csv").read_text().splitlines()]
+    names = ["surface", "passive crown", "active crown"]
+    page.push("#by-class")
+    assert page.texts("#key li")[:3] == names
+    page.script("scrollTo(0, 0)")
+    seen = set()
+    for row, col in [(row, col) for row in (45, 60) for col in range(50, 110, 15)]:
+        page.script("it.hold({ block: it.run.blockAt(it.run.toPoint(arguments[0])) })", [row, col])
+        kind = page.pairs("readout").get("fire type")
+        assert kind == [None, *names][int(types[row][col] or 0)]
+        seen.add(kind)
+    assert len(seen - {None}) > 1
+
+    page.go_to(0)
+    assert page.script("it.painter.overlay.shown.map(({ place }) => place.title)") == ["Ignition"]
+
+
+def test_an_observed_perimeter(view, folder):
+    job = (*WILDFIRE, "--observed", EXAMPLES / "wildfire/observed.geojson")
+    page, score = view(*job), folder.json(*job)["observed"]
+    assert f"{score['sorensen']:.3f}" in page.text("notes")
+    assert {"missed", "observed perimeter"} < set(page.texts("#key li"))
+    corners = page.script("it.run.places.all.at(-1).outline[0]")
+    assert all(pixel[3] > 0 for pixel in page.pixels("overlay", corners))
 
 
 def test_the_commands_warnings_are_on_the_page(view, folder):

@@ -119,6 +119,8 @@ pub struct Scene<'a> {
     /// Whether all the times between two levels share one colour.
     pub has_bands: bool,
     pub classes: Option<Classes<'a>>,
+    /// A colouring that the web page alone offers, if there are no other classes.
+    pub page_classes: Option<Classes<'a>>,
     /// Lets the web page trace the route from any cell back to its source.
     pub parent: Option<Parent<'a>>,
     /// Heights in metres on the timeline's grid, for hill shading.
@@ -167,6 +169,7 @@ impl Default for Scene<'_> {
             levels: Vec::new(),
             has_bands: false,
             classes: None,
+            page_classes: None,
             parent: None,
             elevation: None,
             cell_metres: None,

@@ -74,8 +74,9 @@ function figuresBefore(run, stop, base) {
  */
 function changeText(now, before) {
   if (now === before) return "no change";
-  const [one, other] = [now, before].map((text) => /^(-?\d[\d,]*(?:\.(\d+))?)([ %].*)?$/.exec(text));
-  if (!one || !other || one[3] !== other[3]) return `was ${before}`;
+  // The number that a figure begins with, its decimals, and its unit if nothing else follows.
+  const [one, other] = [now, before].map((text) => /^(-?\d[\d,]*(?:\.(\d+))?)(?:( \p{L}+)$| |$)/u.exec(text));
+  if (!one || !other || one[1] === other[1]) return `was ${before}`;
   const [after, first] = [one, other].map((parts) => Number(parts[1].replaceAll(",", "")));
   const maximumFractionDigits = Math.max(one[2]?.length ?? 0, other[2]?.length ?? 0);
   const size = Math.abs(after - first).toLocaleString("en", { maximumFractionDigits });

@@ -8,8 +8,9 @@
 function colouringsOf({ phases, classes, words }, hasBase) {
   /** @type {Map<Colouring, string>} */
   const names = new Map();
-  if (classes && !classes.replacesTime) names.set("class", classes.name.toLowerCase());
+  if (classes && !classes.replacesTime && classes.comesFirst) names.set("class", classes.name);
   names.set("arrival", words.quantity.toLowerCase());
+  if (classes && !classes.replacesTime) names.set("class", classes.name);
   if (phases.slice(1).some((phase) => !phase.byArrival)) names.set("phase", "state");
   if (hasBase) names.set("change", "change");
   return names;
@@ -29,22 +30,31 @@ function showColourings(names, chosen) {
 }
 
 /**
+ * The signs that a colouring of the cells needs, and whether it needs the colour bar.
+ * @param {Run} run
+ * @param {Colouring} colouring
+ */
+function keyOf(run, colouring) {
+  const { classes, phases, phaseKey, arrivalKey } = run.facts;
+  if (colouring === "change") return { key: Object.values(CHANGES), hasArrivals: false };
+  const key = colouring === "phase" ? phaseKey : arrivalKey;
+  const hasArrivals = colouring !== "phase" || phases.some((phase) => phase.byArrival);
+  if (!classes || !showsClasses(run.facts, colouring)) return { key, hasArrivals };
+  /** Which classes are in view. A block without one counts only if it has its arrival's colour. */
+  const isSeen = new Uint8Array(256);
+  run.class.forEach((number, block) => {
+    if (run.isReached(block) ? hasArrivals : number > 0) isSeen[number] = 1;
+  });
+  return { key: [...classes.all.filter((_, index) => isSeen[index + 1]), ...key], hasArrivals: isSeen[0] === 1 };
+}
+
+/**
  * @param {Run} run
  * @param {Colouring} colouring
  */
 function showLegend(run, colouring) {
-  const { bar, classes, phases, phaseKey, arrivalKey, featureKey } = run.facts;
-  const classKey = colouring === "phase" ? classes?.stateKey : classes?.key;
-  const hasArrivals = {
-    phase: phases.some((phase) => phase.byArrival),
-    arrival: true,
-    class: bar.isUsedWithClasses,
-    change: false,
-  }[colouring];
-  const key =
-    colouring === "change"
-      ? Object.values(CHANGES)
-      : [...((showsClasses(run.facts, colouring) && classKey) || []), ...(colouring === "phase" ? phaseKey : arrivalKey)];
+  const { bar, featureKey } = run.facts;
+  const { key, hasArrivals } = keyOf(run, colouring);
   /** @type {(signs: Sign[]) => HTMLElement[]} */
   const items = (signs) => signs.map((sign) => element("li", signOf(sign), sign.name));
   byId("key", HTMLElement).replaceChildren(...items([...key, ...featureKey]));

@@ -29,7 +29,7 @@ function blockRows(run, block, stop) {
     [words.cause, cause === 0n ? null : causeNames[Number(cause) - 1] || String(cause)],
     ["state", (phase === 0 && run.closure(block)) || phaseName],
     ["holds", run.pieceAt(block, stop)?.name],
-    [classes?.name.toLowerCase() ?? "", classes?.replacesTime ? null : run.className(block)],
+    [classes?.name ?? "", classes?.replacesTime ? null : run.className(block)],
     [words.value, Number.isNaN(value) ? null : formatted(value)],
   ];
 }

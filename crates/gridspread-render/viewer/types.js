@@ -54,9 +54,8 @@
  * @typedef {object} Classes
  * @property {string} name
  * @property {boolean} replacesTime Whether a class stands for a cell's time, or is a colouring apart.
+ * @property {boolean} comesFirst Whether the page opens on them.
  * @property {Sign[]} all
- * @property {Sign[]} key Those that are in view.
- * @property {Sign[]} stateKey Those that are in view when the cells are coloured by phase.
  */
 
 /**
@@ -84,7 +83,7 @@
  * @property {number} glowStops
  * @property {{name: string, colour: Rgb, byArrival: boolean, isSpent: boolean}[]} phases
  * @property {Record<"ramp" | "tones", Rgb[]> & Record<"barrier" | "ember" | "paleSpent" | "route" | "walker", Rgb>} colours
- * @property {{caption: string, span: number, isUsedWithClasses: boolean, ticks: [number, string][], bands: Sign[]}} bar
+ * @property {{caption: string, span: number, ticks: [number, string][], bands: Sign[]}} bar
  * @property {Classes | null} classes
  * @property {Sign[]} phaseKey
  * @property {Sign[]} arrivalKey

@@ -7,7 +7,7 @@ use gridspread_render::{
     Classes, Fact, Headline, Mark, Marker, Places, Scene, Symbol, each_moment,
 };
 
-use super::class_maps::AGREEMENT;
+use super::class_maps::{AGREEMENT, FIRE_TYPE};
 use super::landscape::{Land, area};
 use super::observed::{Agreement, Observed, Score};
 use crate::options::SpreadQuery;
@@ -62,6 +62,7 @@ impl<'r> DrawnFire<'r> {
             has_bands: !query.levels.is_empty(),
             levels: if query.levels.is_empty() { self.drawn_hours(levels) } else { levels },
             classes: self.errors(),
+            page_classes: land.physics.crown.then(|| self.fire_types()),
             parent: views::parents(timeline),
             ..scene
         }
@@ -137,6 +138,17 @@ impl<'r> DrawnFire<'r> {
             facts: Box::new(|_| vec![Fact::amount("area", score.hectares, "ha")]),
             ..Places::new("observed perimeter", Mark::Outline, INK, markers)
         })
+    }
+
+    fn fire_types(self) -> Classes<'r> {
+        let ((name, legend), grid) = (FIRE_TYPE, Window::of_shape(self.land.setting.map.shape));
+        let of = move |at| Some(self.timeline.front(grid.locate(at)?)?.fire_type as usize - 1);
+        Classes {
+            name: name.to_lowercase(),
+            legend: legend.map(|(name, colour)| (name.into(), colour)).into(),
+            replaces_time: false,
+            of: Box::new(of),
+        }
     }
 
     /// Where the run is wrong. Where it is right, cells keep the colour of their arrival.

@@ -31,9 +31,17 @@ fn samples<C: Clock>(grid: &SampledGrid<C>) -> Named {
         ("ramp", byte(|sample| sample.ramp)),
         ("backdrop", byte(|sample| sample.backdrop)),
         ("shade", byte(|sample| sample.shade)),
-        ("class", byte(|sample| sample.class)),
+        ("class", page_classes(grid).unwrap_or_else(|| byte(|sample| sample.class))),
         ("pallor", Column::new(pallors(grid))),
     ]
+}
+
+/// The class of each block, from 1, if the samples have none because no picture shows them.
+fn page_classes<C: Clock>(grid: &SampledGrid<C>) -> Option<Column> {
+    let scene = grid.plan.scene;
+    let classes = scene.page_classes.as_ref().filter(|_| scene.classes.is_none())?;
+    let class = |spot: Spot| [(classes.of)(spot.cell).map_or(0, |index| index as u8 + 1)];
+    Some(Column::new(grid.spots().map(class)))
 }
 
 /// How pale each block is when it is spent, from 0 to 255; or nothing, if all are alike.

@@ -6,7 +6,7 @@ use crate::clock::Clock;
 use crate::colours::{self, RAMP, Rgb, TONES};
 use crate::key::{Entry, Sign};
 use crate::sampled_grid::SampledGrid;
-use crate::{Classes, Look, Symbol, words};
+use crate::{Look, Symbol, words};
 
 pub(super) fn key<C: Clock>(grid: &SampledGrid<C>) -> Value {
     let (plan, bar) = (grid.plan, grid.bar());
@@ -19,15 +19,6 @@ pub(super) fn key<C: Clock>(grid: &SampledGrid<C>) -> Value {
             "isSpent": look == Some(Look::Spent),
         })
     };
-    let classes = |classes: &Classes| {
-        json!({
-            "name": classes.name,
-            "replacesTime": classes.replaces_time,
-            "all": swatches(&classes.legend),
-            "key": entries(grid.class_key(false)),
-            "stateKey": entries(grid.class_key(true)),
-        })
-    };
     let ticks = bar.ticks().into_iter().map(|time| (time, words::brief(time)));
     let pieces = grid.pieces().into_iter().map(|piece| sign(Sign::Piece(piece), piece.name));
     json!({
@@ -38,15 +29,26 @@ pub(super) fn key<C: Clock>(grid: &SampledGrid<C>) -> Value {
             "route": colours::ROUTE, "walker": colours::WALKER,
         },
         "bar": {
-            "caption": bar.caption, "span": bar.ramp.span, "isUsedWithClasses": grid.uses_bar(),
+            "caption": bar.caption, "span": bar.ramp.span,
             "ticks": Vec::from_iter(ticks), "bands": swatches(&bar.bands),
         },
-        "classes": plan.scene.classes.as_ref().map(classes),
+        "classes": classes(grid),
         "phaseKey": entries(grid.phase_key()),
         "arrivalKey": entries(grid.unreached_key()),
         "featureKey": entries(grid.feature_key()),
         "pieces": Vec::from_iter(pieces),
     })
+}
+
+fn classes<C: Clock>(grid: &SampledGrid<C>) -> Option<Value> {
+    let scene = grid.plan.scene;
+    let classes = scene.classes.as_ref().or(scene.page_classes.as_ref())?;
+    Some(json!({
+        "name": classes.name,
+        "replacesTime": classes.replaces_time,
+        "comesFirst": scene.classes.is_some(),
+        "all": swatches(&classes.legend),
+    }))
 }
 
 pub(super) fn shape(symbol: Symbol) -> &'static str {
