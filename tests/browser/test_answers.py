@@ -2,7 +2,19 @@
 
 import json
 
-from jobs import CLINICS, COST, COVERAGE, ESCAPE, EXAMPLES, GALE, GAME, PEOPLE, STORM, VALLEY, WILDFIRE
+from jobs import (
+    CLINICS,
+    COST,
+    COVERAGE,
+    ESCAPE,
+    EXAMPLES,
+    GALE,
+    GAME,
+    PEOPLE,
+    STORM,
+    VALLEY,
+    WILDFIRE,
+)
 from page import number
 
 
@@ -100,7 +112,7 @@ def test_fire_types_and_spot_fires(view, folder):
 def test_an_observed_perimeter(view, folder):
     job = (*WILDFIRE, "--observed", EXAMPLES / "wildfire/observed.geojson")
     page, score = view(*job), folder.json(*job)["observed"]
-    assert f"{score['sorensen']:.3f}" in page.text("notes")
+    assert f"Sørensen {score['sorensen']:.2f}" in page.text("notes")
     assert {"missed", "observed perimeter"} < set(page.texts("#key li"))
     corners = page.script("it.run.places.all.at(-1).outline[0]")
     assert all(pixel[3] > 0 for pixel in page.pixels("overlay", corners))

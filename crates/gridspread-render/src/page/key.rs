@@ -6,7 +6,7 @@ use crate::clock::Clock;
 use crate::colours::{self, RAMP, Rgb, TONES};
 use crate::key::{Entry, Sign};
 use crate::sampled_grid::SampledGrid;
-use crate::{Look, Symbol, words};
+use crate::{Look, Symbol};
 
 pub(super) fn key<C: Clock>(grid: &SampledGrid<C>) -> Value {
     let (plan, bar) = (grid.plan, grid.bar());
@@ -19,7 +19,7 @@ pub(super) fn key<C: Clock>(grid: &SampledGrid<C>) -> Value {
             "isSpent": look == Some(Look::Spent),
         })
     };
-    let ticks = bar.ticks().into_iter().map(|time| (time, words::brief(time)));
+    let ticks = bar.ticks().into_iter().map(|time| (time, bar.name(time)));
     let pieces = grid.pieces().into_iter().map(|piece| sign(Sign::Piece(piece), piece.name));
     json!({
         "phases": Vec::from_iter(plan.timeline.phase_names().iter().enumerate().map(phase)),

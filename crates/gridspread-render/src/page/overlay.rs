@@ -118,8 +118,8 @@ impl<'a> Group<'a> {
             name: &marker.name,
             facts: figures((places.facts)(index)),
             outline: None,
-            since: (marker.since > 0.0)
-                .then(|| stops.times.partition_point(|time| time.to_f64() < marker.since)),
+            since: Some(stops.times.partition_point(|time| !marker.shows_at(time.to_f64())))
+                .filter(|&stop| stop > 0),
         };
         let mut bytes = 0;
         let has_room = |place: &Place| {
