@@ -151,7 +151,7 @@ impl Conditions {
         let [gradient, rest] = self.land.plots[cell].words();
         let apart = match (&self.no_patches, self.crown_fire) {
             (Some(_), _) => (row as u64) << 32 | col as u64,
-            (None, Some(_)) => self.land.density(cell).to_bits(),
+            (None, Some(_)) => self.land.plots.density(cell).to_bits().into(),
             (None, None) => 0,
         };
         [gradient, rest, apart]
@@ -207,7 +207,8 @@ impl Conditions {
     /// The cell's trees, if there is crown fire and they could carry it.
     fn stand<'a>(&'a self, cell: Cell, bed: &'a Bed) -> Option<(CrownFire, Stand<'a>)> {
         let plot = Some(&self.land.plots[cell]).filter(|it| it.cover > 0 && it.height_cm > 0)?;
-        let (timber, density_kg_per_m3) = (bed.timber.as_ref()?, self.land.density(cell));
+        let (timber, density_kg_per_m3) =
+            (bed.timber.as_ref()?, self.land.plots.density(cell).into());
         Some((self.crown_fire?, Stand { bed: &bed.surface, timber, plot, density_kg_per_m3 }))
     }
 

@@ -27,7 +27,7 @@ impl Fingerprint {
 
     pub fn landscape(&mut self, landscape: &Landscape) {
         let land = &landscape.0;
-        self.words([land.plots.as_slice().iter().fold(0, add_plot)]);
+        self.words([land.plots.cells().map(|cell| &land.plots[cell]).fold(0, add_plot)]);
         self.reals([land.east_per_col, land.north_per_row, land.true_north]);
         landscape.fuel_models().iter().for_each(|model| self.fuel_model(model));
     }

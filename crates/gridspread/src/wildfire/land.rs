@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use super::patches::Patches;
-use super::plot::{NO_DATA, Plot, whole_u16};
+use super::plot::{NO_DATA, whole_u16};
+use super::plots::Plots;
 use super::{FuelModel, WildfireError};
 use crate::{Cell, Grid};
 
@@ -28,10 +29,12 @@ impl Fuels {
 
     /// The place in `models` of the fuel that `cell` has, which is added if it is new.
     #[inline(always)]
-    pub fn place(&mut self, number: f64, cell: Cell) -> Result<u16, WildfireError> {
+    pub fn place(&mut self, number: f64, cell: impl Fn() -> Cell) -> Result<u16, WildfireError> {
         match whole_u16(number).and_then(|whole| self.places.get(usize::from(whole))) {
             Some(&place) if place != NO_DATA => Ok(place),
-            _ => self.add(number).ok_or(WildfireError::UnknownFuel { number, cell }),
+            _ => {
+                self.add(number).ok_or_else(|| WildfireError::UnknownFuel { number, cell: cell() })
+            }
         }
     }
 
@@ -48,7 +51,7 @@ impl Fuels {
 /// What the clones of a landscape share.
 #[derive(Clone, Debug)]
 pub(super) struct Land {
-    pub plots: Grid<Plot>,
+    pub plots: Plots,
     pub fuels: Fuels,
     /// Metres towards grid east for each column.
     pub east_per_col: f64,
@@ -58,22 +61,15 @@ pub(super) struct Land {
     pub true_north: f64,
     /// Which cells had fuel before the first treatment.
     pub untreated: Option<Grid<bool>>,
-    /// The canopy's bulk density in kg/m³. Only crown fire needs it, so it is kept apart.
-    pub densities: Option<Grid<f32>>,
-    /// Without regard to `densities`, and with. Emptied by a treatment, and found again by the
+    /// Without regard to the canopy's density, and with. Emptied by a treatment, and found again by the
     /// next fire.
     pub patches: [OnceLock<Patches>; 2],
 }
 
 impl Land {
     pub fn patches(&self, for_crowns: bool) -> &Patches {
-        let densities = self.densities.as_ref().filter(|_| for_crowns);
-        self.patches[usize::from(densities.is_some())]
-            .get_or_init(|| Patches::find(&self.plots, densities))
-    }
-
-    pub fn density(&self, cell: Cell) -> f64 {
-        self.densities.as_ref().map_or(0.0, |densities| densities[cell].into())
+        let densities = for_crowns && self.plots.has_densities();
+        self.patches[usize::from(densities)].get_or_init(|| Patches::find(&self.plots, densities))
     }
 
     /// Whether the cell lies on the grid's border or beside one with no data.

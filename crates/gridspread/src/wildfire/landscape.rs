@@ -6,7 +6,7 @@ use super::error::{WildfireError, require};
 use super::land::Land;
 use super::plot::{NO_DATA, hundredths};
 use super::{FuelModel, HeadFire, Weather};
-use crate::{Cell, stop};
+use crate::{Cell, Grid, stop};
 
 /// A change to the fuel or the canopy of some cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,8 +23,8 @@ impl Treatment {
     pub const FIREBREAK: Self = Self { fuel: Some(99), canopy_cover_percent: None };
 }
 
-/// Fuel, terrain and canopy on a grid, made by [`Layers`](super::Layers). It takes 16 bytes a
-/// cell, and clones share them.
+/// Fuel, terrain and canopy on a grid, made by [`Layers`](super::Layers). It takes up to 16
+/// bytes a cell, and clones share them.
 #[derive(Clone, Debug)]
 pub struct Landscape(pub(super) Arc<Land>);
 
@@ -77,12 +77,13 @@ impl Landscape {
         land.patches = Default::default();
         let untreated = land.untreated.get_or_insert_with(|| {
             let burns: Vec<bool> = land.fuels.models.iter().map(FuelModel::burns).collect();
-            land.plots.map(|plot| burns[usize::from(plot.fuel)])
+            let (rows, cols) = land.plots.shape();
+            Grid::from_fn(rows, cols, |cell| burns[usize::from(land.plots[cell].fuel)])
         });
         for (turn, cell) in cells.into_iter().enumerate() {
             stop::checkpoint_at(turn);
-            let fuel = treatment.fuel.map(|number| land.fuels.place(number.into(), cell));
-            let (fuel, plot) = (fuel.transpose()?, &mut land.plots[cell]);
+            let fuel = treatment.fuel.map(|number| land.fuels.place(number.into(), || cell));
+            let (fuel, plot) = (fuel.transpose()?, land.plots.get_mut(cell));
             if untreated[cell] {
                 plot.fuel = fuel.unwrap_or(plot.fuel);
                 plot.cover = treatment.canopy_cover_percent.map_or(plot.cover, hundredths);

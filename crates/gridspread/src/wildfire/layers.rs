@@ -1,49 +1,17 @@
 //! Builds a landscape from raster layers.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::error::{WildfireError, require};
+use super::input_layer::{InputLayer, RowParts, repeats};
 use super::land::{Fuels, Land};
 use super::plot::{Plot, hundredths};
+use super::plots::Plots;
 use super::slope::{Angles, SlopeUnit, horn};
 use super::{FuelModel, Landscape};
+use crate::Values;
 use crate::vector::{self, vectorised};
-use crate::{Grid, Values};
-
-#[derive(Clone, Debug)]
-struct InputLayer<'a> {
-    name: &'static str,
-    values: Values<'a>,
-    scale: f64,
-    /// The least and the greatest value after scaling, and the same in words.
-    range: (f64, f64, &'static str),
-}
-
-impl InputLayer<'_> {
-    /// One row, checked and scaled, with NaN for no data.
-    #[inline(always)]
-    fn read(&self, row: usize, out: &mut [f64]) -> Result<(), WildfireError> {
-        read_row(&self.values, row, self.scale, out);
-        let (least, greatest, expected) = self.range;
-        let is_outside = |&value: &f64| (value < least) | (value > greatest);
-        // A search that cannot stop early vectorises.
-        if out.iter().map(|value| u64::from(is_outside(value))).sum::<u64>() == 0 {
-            return Ok(());
-        }
-        let cell = (row, out.iter().position(is_outside).unwrap_or(0));
-        let (layer, value) = (self.name, self.values.get(cell));
-        Err(WildfireError::LayerValue { layer, cell, value, expected })
-    }
-}
-
-#[inline(always)]
-fn read_row(values: &Values, row: usize, scale: f64, out: &mut [f64]) {
-    values.read((row, 0), out);
-    for value in out {
-        let is_missing = (*value == -9999.0) | (*value == 32_767.0);
-        *value = if is_missing { f64::NAN } else { *value * scale };
-    }
-}
 
 /// The rasters of a [`Landscape`]. Only fuel is needed: the ground is otherwise flat and open.
 ///
@@ -168,25 +136,9 @@ impl<'a> Layers<'a> {
     pub fn build(self) -> Result<Landscape, WildfireError> {
         self.check()?;
         let mut fuels = Fuels::new(self.custom.clone())?;
-        let (rows, cols) = self.fuel.shape();
-        let mut plots = crate::memory::with_room(rows * cols)?;
-        let mut buffers = [(); 3].map(|()| vec![0.0; cols]);
-        let angles = Angles::new(self.true_north);
-        for row in 0..rows {
-            crate::stop::checkpoint();
-            plots.resize((row + 1) * cols, Plot::default());
-            let plots = &mut plots[row * cols..];
-            vectorised!(vector::detect(), _simd => {
-                self.read_fuel(row, &mut fuels, &mut buffers[0], plots)?;
-                self.read_terrain(row, &angles, &mut buffers, plots)?;
-                self.read_canopy(row, &mut buffers, plots)
-            })?;
-        }
-        let plots = Grid::new(rows, cols, plots).expect("a plot for each cell");
-        let densities = self.density.as_ref().map(read_densities).transpose()?;
+        let plots = self.pack(&mut fuels)?;
         let land = Land {
             patches: Default::default(),
-            densities,
             plots,
             fuels,
             east_per_col: self.cell_width_m,
@@ -198,6 +150,40 @@ impl<'a> Layers<'a> {
         Ok(Landscape(Arc::new(land)))
     }
 
+    fn pack(&self, fuels: &mut Fuels) -> Result<Plots, WildfireError> {
+        let shape @ (rows, cols) = self.fuel.shape();
+        let mut packed = Plots::new(shape, self.density.is_some())?;
+        let (mut buffers, mut spans) = ([(); 3].map(|()| vec![0.0; cols]), Vec::new());
+        let angles = Angles::new(self.true_north);
+        for row in 0..rows {
+            crate::stop::checkpoint();
+            let (plots, densities) = packed.add_row(|cols| self.repeats(row, cols), &mut spans);
+            let parts = RowParts { row, spans: &spans };
+            let mut buffers = buffers.each_mut().map(|buffer| &mut buffer[..plots.len()]);
+            vectorised!(vector::detect(), _simd => {
+                self.read_fuel(parts, fuels, buffers[0], plots)?;
+                self.read_terrain(parts, &angles, &mut buffers, plots)?;
+                self.read_canopy(parts, &mut buffers, plots)?;
+                self.read_density(parts, buffers[0], densities)
+            })?;
+        }
+        Ok(packed)
+    }
+
+    /// Whether these columns of a row are sure to pack as those above did, which passed the checks.
+    fn repeats(&self, row: usize, cols: Range<usize>) -> bool {
+        // A slope that comes from elevation depends on other cells.
+        let is_derived = self.slope_and_aspect.is_none() && self.elevation.is_some();
+        let mut layers = self.cell_by_cell().map(|layer| &layer.values).chain([&self.fuel]);
+        !is_derived && layers.all(|values| repeats(values, row, cols.clone()))
+    }
+
+    /// The layers other than fuel and elevation.
+    fn cell_by_cell(&self) -> impl Iterator<Item = &InputLayer<'a>> {
+        let terrain = self.slope_and_aspect.iter().flat_map(|(slope, _, aspect)| [slope, aspect]);
+        terrain.chain(self.canopy.iter().flatten()).chain(&self.density)
+    }
+
     fn north_per_row(&self) -> f64 {
         if self.south_up { self.cell_height_m } else { -self.cell_height_m }
     }
@@ -207,9 +193,7 @@ impl<'a> Layers<'a> {
             require("the cell size", side, (0.01..=1e5).contains(&side), "from 0.01 m to 100 km")?;
         }
         require("the bearing of true north", self.true_north, true, "finite")?;
-        let terrain = self.slope_and_aspect.iter().flat_map(|(slope, _, aspect)| [slope, aspect]);
-        let canopy = self.canopy.iter().flatten().chain(&self.density);
-        for layer in terrain.chain(&self.elevation).chain(canopy) {
+        for layer in self.cell_by_cell().chain(&self.elevation) {
             require("a layer's unit in metres", layer.scale, layer.scale > 0.0, "above 0")?;
             let (found, expected) = (layer.values.shape(), self.fuel.shape());
             if found != expected {
@@ -222,15 +206,16 @@ impl<'a> Layers<'a> {
     #[inline(always)]
     fn read_fuel(
         &self,
-        row: usize,
+        parts: RowParts,
         fuels: &mut Fuels,
         numbers: &mut [f64],
         plots: &mut [Plot],
     ) -> Result<(), WildfireError> {
-        read_row(&self.fuel, row, 1.0, numbers);
-        for (col, (plot, &number)) in plots.iter_mut().zip(&*numbers).enumerate() {
+        parts.read(&self.fuel, 1.0, numbers);
+        for (index, (plot, &number)) in plots.iter_mut().zip(&*numbers).enumerate() {
             if !number.is_nan() {
-                plot.fuel = fuels.place(number, (row, col))?;
+                let cell = || parts.cells().nth(index).expect("a cell for each plot");
+                plot.fuel = fuels.place(number, cell)?;
             }
         }
         Ok(())
@@ -239,24 +224,24 @@ impl<'a> Layers<'a> {
     #[inline(always)]
     fn read_terrain(
         &self,
-        row: usize,
+        parts: RowParts,
         angles: &Angles,
-        buffers: &mut [Vec<f64>; 3],
+        buffers: &mut [&mut [f64]; 3],
         plots: &mut [Plot],
     ) -> Result<(), WildfireError> {
         if let Some((slope, unit, aspect)) = &self.slope_and_aspect {
             let [slopes, aspects, _] = buffers;
-            slope.read(row, slopes)?;
-            aspect.read(row, aspects)?;
-            for ((plot, &slope), &aspect) in plots.iter_mut().zip(&*slopes).zip(&*aspects) {
+            slope.read(parts, slopes)?;
+            aspect.read(parts, aspects)?;
+            for ((plot, &slope), &aspect) in plots.iter_mut().zip(&**slopes).zip(&**aspects) {
                 if slope > 0.0 && aspect >= 0.0 {
                     plot.gradient = angles.gradient(slope, *unit, aspect);
                 }
             }
         } else if let Some(elevation) = &self.elevation {
             for (offset, heights) in buffers.iter_mut().enumerate() {
-                match (row + offset).checked_sub(1).filter(|&row| row < self.fuel.rows()) {
-                    Some(row) => elevation.read(row, heights)?,
+                match (parts.row + offset).checked_sub(1).filter(|&row| row < self.fuel.rows()) {
+                    Some(row) => elevation.read(RowParts { row, ..parts }, heights)?,
                     None => heights.fill(f64::NAN),
                 }
             }
@@ -275,8 +260,8 @@ impl<'a> Layers<'a> {
     #[inline(always)]
     fn read_canopy(
         &self,
-        row: usize,
-        buffers: &mut [Vec<f64>; 3],
+        parts: RowParts,
+        buffers: &mut [&mut [f64]; 3],
         plots: &mut [Plot],
     ) -> Result<(), WildfireError> {
         if self.canopy.iter().all(Option::is_none) {
@@ -284,7 +269,7 @@ impl<'a> Layers<'a> {
         }
         for (layer, buffer) in self.canopy.iter().zip(&mut *buffers) {
             match layer {
-                Some(layer) => layer.read(row, buffer)?,
+                Some(layer) => layer.read(parts, buffer)?,
                 None => buffer.fill(0.0),
             }
         }
@@ -296,15 +281,19 @@ impl<'a> Layers<'a> {
         }
         Ok(())
     }
-}
 
-fn read_densities(layer: &InputLayer) -> Result<Grid<f32>, WildfireError> {
-    let (rows, cols) = layer.values.shape();
-    let (mut densities, mut buffer) = (crate::memory::with_room(rows * cols)?, vec![0.0; cols]);
-    for row in 0..rows {
-        crate::stop::checkpoint();
-        layer.read(row, &mut buffer)?;
-        densities.extend(buffer.iter().map(|&it| if it > 0.0 { it as f32 } else { 0.0 }));
+    #[inline(always)]
+    fn read_density(
+        &self,
+        parts: RowParts,
+        buffer: &mut [f64],
+        densities: Option<&mut [f32]>,
+    ) -> Result<(), WildfireError> {
+        let Some((layer, densities)) = self.density.as_ref().zip(densities) else { return Ok(()) };
+        layer.read(parts, buffer)?;
+        for (density, &value) in densities.iter_mut().zip(&*buffer) {
+            *density = if value > 0.0 { value as f32 } else { 0.0 };
+        }
+        Ok(())
     }
-    Ok(Grid::new(rows, cols, densities).expect("a density for each cell"))
 }

@@ -34,6 +34,7 @@ mod growth;
 mod head;
 mod hull;
 mod ignition;
+mod input_layer;
 mod land;
 mod landscape;
 mod layers;
@@ -45,6 +46,7 @@ mod patches;
 mod period_blocks;
 mod physics;
 mod plot;
+mod plots;
 mod probability;
 mod random;
 #[doc(hidden)]

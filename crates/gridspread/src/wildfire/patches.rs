@@ -1,7 +1,7 @@
 //! Rectangles of identical cells, which a straight line crosses in one step.
 
-use super::plot::Plot;
-use crate::{Cell, Grid, memory};
+use super::plots::Plots;
+use crate::{Grid, memory};
 
 /// Patches are made of square blocks of this many cells a side.
 const BLOCK: usize = 8;
@@ -29,13 +29,14 @@ impl Patches {
 
     /// Merges the uniform blocks greedily. A mixed block is given up at its first such row, so
     /// on real ground this reads few of the cells.
-    pub fn find(plots: &Grid<Plot>, densities: Option<&Grid<f32>>) -> Self {
-        let mut found = Self::none(plots.shape());
+    pub fn find(plots: &Plots, densities: bool) -> Self {
+        let (mut found, shape) = (Self::none(plots.shape()), plots.shape());
         let (rows, cols) = found.blocks.shape();
-        let mut unclaimed = Grid::from_fn(rows, cols, |block| {
-            let plot = uniform(plots, block, Plot::words)?;
-            let bits = |density: &f32| [density.to_bits().into(), 0];
-            Some((plot, densities.map_or(Some(&0.0), |grid| uniform(grid, block, bits))?))
+        let mut unclaimed = Grid::from_fn(rows, cols, |(row, col)| {
+            let span = |block: usize, cells: usize| block * BLOCK..cells.min((block + 1) * BLOCK);
+            let first = (row * BLOCK, col * BLOCK);
+            let ground = || (&plots[first], if densities { plots.density(first) } else { 0.0 });
+            plots.is_uniform(span(row, shape.0), span(col, shape.1), densities).then(ground)
         });
         for (top, left) in (0..rows).flat_map(|top| (0..cols).map(move |left| (top, left))) {
             let plot @ Some(_) = unclaimed[(top, left)] else { continue };
@@ -51,7 +52,7 @@ impl Patches {
                 &mut found.patches,
                 Patch {
                     first: ((top * BLOCK) as i32, (left * BLOCK) as i32),
-                    last: (last(bottom, plots.rows()), last(right, plots.cols())),
+                    last: (last(bottom, shape.0), last(right, shape.1)),
                 },
             );
         }
@@ -64,15 +65,4 @@ impl Patches {
         let block = self.blocks.as_slice()[row / BLOCK * self.blocks.cols() + col / BLOCK];
         self.patches.get(block as usize)
     }
-}
-
-/// What every cell of a block holds, if their `words` are the same.
-fn uniform<T>(grid: &Grid<T>, (row, col): Cell, words: impl Fn(&T) -> [u64; 2]) -> Option<&T> {
-    let first = &grid[(row * BLOCK, col * BLOCK)];
-    let [low, high] = words(first);
-    let add_difference = |bits, cell: &T| bits | (words(cell)[0] ^ low) | (words(cell)[1] ^ high);
-    let cols = col * BLOCK..grid.cols().min((col + 1) * BLOCK);
-    (row * BLOCK..grid.rows().min((row + 1) * BLOCK))
-        .all(|row| grid.row(row)[cols.clone()].iter().fold(0, add_difference) == 0)
-        .then_some(first)
 }

@@ -30,8 +30,8 @@ impl Physics {
                 }
             }
         }
-        if let (Some(crown_fire), Some(densities)) = (&mut prints[0], &landscape.0.densities) {
-            crown_fire.reals(densities.as_slice().iter().map(|&density| density.into()));
+        if let ([Some(crown_fire), ..], plots) = (&mut prints, &landscape.0.plots) {
+            crown_fire.reals(plots.cells().map(|cell| plots.density(cell).into()));
         }
         Self(prints.map(|print| print.map_or(0, |print| print.finish().max(1))))
     }

@@ -84,8 +84,7 @@ impl WildfireTimeline {
 
     /// The front as it arrives, or `None` if it never does. At an ignition it is the head's.
     pub fn front(&self, cell: Cell) -> Option<Front> {
-        let flames @ Flames { intensity_kw_per_m, fire_type, .. } =
-            self.flames(cell, self.reached(cell)?);
+        let flames @ Flames { intensity_kw_per_m, fire_type, .. } = self.flames_at(cell)?;
         Some(Front { intensity_kw_per_m, flame_length_m: flames.length_m(), fire_type })
     }
 
@@ -132,6 +131,10 @@ impl WildfireTimeline {
         // An ignition in a pause has the burning minute of the evening before.
         let start = self.starts[self.burn.origin(anchor).ignition as usize];
         self.conditions.clock(time).max(start).min(self.until)
+    }
+
+    pub(super) fn flames_at(&self, cell: Cell) -> Option<Flames> {
+        Some(self.flames(cell, self.reached(cell)?))
     }
 
     fn flames(&self, cell: Cell, reached: Reached) -> Flames {

@@ -1,18 +1,6 @@
-use std::collections::HashMap;
-
 use gridspread::wildfire::{FuelBed, FuelModel};
 
 use super::*;
-
-/// The numeric columns of a table of Behave's results.
-fn reference_rows(name: &str) -> Vec<HashMap<String, f64>> {
-    let path = format!("{}/../../../shared/cases/{name}", env!("CARGO_MANIFEST_DIR"));
-    let text = std::fs::read_to_string(&path).expect(&path);
-    let mut lines = text.lines().map(|line| line.split(','));
-    let header: Vec<&str> = lines.next().unwrap().collect();
-    let number = |(name, field): (&&str, &str)| Some((name.to_string(), field.parse().ok()?));
-    lines.map(|fields| header.iter().zip(fields).filter_map(number).collect()).collect()
-}
 
 #[test]
 #[ignore = "reads ../shared"]
@@ -47,7 +35,7 @@ fn behaviour_matches_behave() {
         ] {
             assert_close(head.rate_towards_m_per_min(degrees) / 0.3048, row[name], 1e-6);
         }
-        if let Some(&bearing) = row.get("max_spread_toward_deg_cw_from_north") {
+        if let Some(&bearing) = row.numbers.get("max_spread_toward_deg_cw_from_north") {
             assert!(degrees_apart(head.bearing_degrees, bearing) <= 0.5, "{row:?}");
         }
     }

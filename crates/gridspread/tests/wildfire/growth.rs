@@ -1,16 +1,10 @@
 use std::f64::consts::{PI, TAU};
 use std::ops::ControlFlow;
 
-use gridspread::wildfire::{
-    Behaviour, Ignition, Wildfire, WildfireError, WildfireTimeline, reference,
-};
-use gridspread::{ArrivalField, Cell, Monitor, Source, Timeline};
+use gridspread::wildfire::{Behaviour, Ignition, WildfireError, reference};
+use gridspread::{Monitor, Source, Timeline};
 
 use super::*;
-
-fn burn(landscape: &Landscape, weather: &Weather, from: Cell, until: f64) -> WildfireTimeline {
-    Wildfire::new(landscape, weather).sources([from]).until(until).solve().unwrap()
-}
 
 fn area(fire: &WildfireTimeline) -> f64 {
     fire.size().burned_cells as f64
@@ -65,12 +59,8 @@ fn mixed_ground_agrees_with_the_reference_solver() {
             let fire = Wildfire::new(&landscape, &weather).sources([from]);
             let found = fire.refine(refine).solve().unwrap().arrivals();
             assert_eq!(found.map(|time| time.is_finite()), expected.map(|time| time.is_finite()));
-            let errors: Vec<f64> = (found.as_slice().iter().zip(expected.as_slice()))
-                .map(|(found, expected)| (found / expected - 1.0).abs())
-                .filter(|error| error.is_finite())
-                .collect();
-            let mean = errors.iter().sum::<f64>() / errors.len() as f64;
-            assert!(errors.len() > 500 && mean < tolerance, "seed {seed}, refine {refine}: {mean}");
+            let mean = mean_error(&found, &expected);
+            assert!(mean < tolerance, "seed {seed}, refine {refine}: {mean}");
         }
     }
 }

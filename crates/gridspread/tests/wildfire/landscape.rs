@@ -1,5 +1,5 @@
 use gridspread::Values;
-use gridspread::wildfire::{FuelModel, Treatment, Wildfire};
+use gridspread::wildfire::{CrownMethod, FuelModel, Treatment};
 
 use super::*;
 
@@ -22,6 +22,51 @@ fn bad_layers_name_the_cell() {
     );
     assert!(refusal(grass().canopy_cover(Grid::filled(2, 2, 0_u8))).contains("has 2 rows of 2"));
     assert!(refusal(Layers::new(pair(1, 1), 0.0, 30.0)).contains("cell size"));
+}
+
+/// Fuel, slope, aspect and the four of canopy.
+fn stacked([fuel, slope, aspect, cover, height, base, density]: [Grid<i16>; 7]) -> Layers<'static> {
+    Layers::new(fuel, 30.0, 30.0)
+        .slope_and_aspect(slope, SlopeUnit::Degrees, aspect)
+        .canopy_cover(cover)
+        .canopy_height(height, 1.0)
+        .canopy_base_height(base, 0.1)
+        .canopy_bulk_density(density, 0.01)
+}
+
+const STAND: [i16; 7] = [165, 20, 90, 45, 18, 15, 30];
+
+#[test]
+fn rows_that_nearly_repeat_pack_as_their_cells_do_alone() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut bands = STAND.map(|value| Grid::filled(20, 150, value));
+    for band in (0..7).cycle().take(28) {
+        let (top, col) = (random.usize(..20), random.usize(..150));
+        (top..20.min(top + 3)).for_each(|row| bands[band][(row, col)] = 10);
+    }
+    let weather = Weather::new(dry()).wind(mph(30.0, 0.0));
+    let weather = weather.crown_fire(CrownMethod::Finney, 100.0).unwrap();
+    let packed = stacked(bands.clone()).build().unwrap();
+    let mut treated = packed.clone();
+    treated.treat([(7, 70)], Treatment::FIREBREAK).unwrap();
+    let [packed, treated] = [packed, treated].map(|ground| ground.head_fire(&weather));
+    for (cell, _) in bands[0].indexed() {
+        let alone = stacked(bands.each_ref().map(|band| Grid::filled(1, 1, band[cell])));
+        let expected = alone.build().unwrap().head_fire(&weather).at((0, 0));
+        assert_eq!(packed.at(cell), expected);
+        assert_eq!(treated.at(cell), expected.filter(|_| cell != (7, 70)));
+    }
+}
+
+#[test]
+fn a_bad_cell_is_found_among_rows_that_repeat() {
+    for band in 0..7 {
+        let mut bands = STAND.map(|value| Grid::filled(9, 200, value));
+        bands[1][(6, 3)] = 5;
+        (bands[band][(6, 140)], bands[band][(7, 140)]) = (9999, 9999);
+        let refusal = stacked(bands).build().unwrap_err().to_string();
+        assert!(refusal.contains("at row 6, column 140"), "{refusal}");
+    }
 }
 
 #[test]

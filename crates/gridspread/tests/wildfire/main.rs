@@ -1,12 +1,20 @@
 //! Wildfire: behaviour against Behave, growth against exact shapes, and burn probability.
 
 mod behaviour;
+mod cases;
+mod crown;
 mod growth;
 mod landscape;
 mod probability;
+mod spotting;
+mod weather;
 
-use gridspread::Grid;
-use gridspread::wildfire::{Landscape, Layers, Moisture, SlopeUnit, Weather, Wind, WindHeight};
+use cases::{Row, reference_rows};
+use gridspread::wildfire::{
+    Landscape, Layers, Moisture, SlopeUnit, Tally, Weather, Wildfire, WildfireTimeline, Wind,
+    WindHeight,
+};
+use gridspread::{ArrivalField, Cell, Grid};
 
 const GRASS: u8 = 102;
 const ROAD: u8 = 91;
@@ -29,7 +37,7 @@ fn flat(fuel: Grid<u8>) -> Landscape {
 }
 
 /// Blocks of mixed fuel, rock and canopy on rough ground. The middle cell is grass.
-fn rough(side: usize, seed: u64) -> Landscape {
+fn rough_layers(side: usize, seed: u64) -> Layers<'static> {
     let mut random = fastrand::Rng::with_seed(seed);
     let choices = [GRASS, GRASS, 122, 145, 165, 183, 122, 99];
     let blocks = Grid::from_fn(side / 3 + 1, side / 3 + 1, |_| choices[random.usize(..8)]);
@@ -43,8 +51,39 @@ fn rough(side: usize, seed: u64) -> Landscape {
         .canopy_cover(cover)
         .canopy_height(Grid::filled(side, side, 150_u8), 0.1)
         .true_north(10.0)
+}
+
+fn rough(side: usize, seed: u64) -> Landscape {
+    rough_layers(side, seed).build().unwrap()
+}
+
+/// The same ground under trees of many kinds, with a glade now and then.
+fn woods(side: usize, seed: u64) -> Landscape {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut stands = |most: u8| {
+        let blocks = Grid::from_fn(side / 4 + 1, side / 4 + 1, |_| random.u8(..=most));
+        Grid::from_fn(side, side, |(row, col)| blocks[(row / 4, col / 4)])
+    };
+    let layers = rough_layers(side, seed).canopy_cover(stands(6).map(|tenths| 10 * tenths));
+    layers
+        .canopy_base_height(stands(10), 0.1)
+        .canopy_bulk_density(stands(40), 0.01)
         .build()
         .unwrap()
+}
+
+fn burn(landscape: &Landscape, weather: &Weather, from: Cell, until: f64) -> WildfireTimeline {
+    Wildfire::new(landscape, weather).sources([from]).until(until).solve().unwrap()
+}
+
+/// The mean relative error of the arrivals that both grids have, which must be many.
+#[track_caller]
+fn mean_error(found: &Grid<f64>, expected: &Grid<f64>) -> f64 {
+    let pairs = found.as_slice().iter().zip(expected.as_slice());
+    let errors = pairs.map(|(found, expected)| (found / expected - 1.0).abs());
+    let errors: Vec<f64> = errors.filter(|error| error.is_finite()).collect();
+    assert!(errors.len() > 400, "only {} cells burned", errors.len());
+    errors.iter().sum::<f64>() / errors.len() as f64
 }
 
 #[track_caller]

@@ -1,7 +1,9 @@
 use std::ops::ControlFlow;
 
-use gridspread::wildfire::{BurnProbability, Scenario, Tally, Treatment, Wildfire, WildfireError};
-use gridspread::{ArrivalField, Monitor};
+use gridspread::Monitor;
+use gridspread::wildfire::{
+    Air, BurnProbability, CrownMethod, Scenario, Treatment, WildfireError, WindGrid,
+};
 
 use super::*;
 
@@ -126,14 +128,93 @@ fn only_other_runs_of_the_same_study_merge() {
     }
 }
 
+fn breezy() -> Weather {
+    Weather::new(dry()).wind(mph(20.0, 270.0))
+}
+
+fn two_runs(landscape: &Landscape, weather: Weather, first: u64) -> Tally {
+    let scenarios = [Scenario::new(1.0, weather, 90.0).unwrap()];
+    BurnProbability::new(landscape, &scenarios).solve(first..first + 2).unwrap()
+}
+
+/// Each part of the optional physics by name, with a setting that can vary.
+fn each_physics(setting: f64) -> [(&'static str, Weather); 6] {
+    let grid = WindGrid::new(Grid::filled(1, 1, mph(setting, 0.0)), (0.0, 0.0), (1.0, 1.0));
+    let moisture = Moisture::percent([setting / 5.0; 5]).unwrap();
+    [
+        ("crown fire", breezy().crown_fire(CrownMethod::Finney, setting)),
+        ("spotting", breezy().spotting(0.5, setting / 40.0)),
+        ("the burn period", breezy().burn_period(0.0, setting)),
+        ("moisture by the hour", breezy().air_change(0.0, Air::new(20.0, setting, 0.0).unwrap())),
+        ("moisture by the hour", breezy().moisture_change(30.0, moisture)),
+        ("wind from grids", breezy().wind_grid(0.0, grid.unwrap())),
+    ]
+    .map(|(name, weather)| (name, weather.unwrap()))
+}
+
+#[test]
+fn runs_with_different_physics_refuse_to_merge_and_say_why() {
+    let landscape = woods(20, 1);
+    let stored = |weather, first| {
+        Tally::from_bytes(&two_runs(&landscape, weather, first).to_bytes()).unwrap()
+    };
+    for ((name, one), (_, other)) in each_physics(40.0).into_iter().zip(each_physics(50.0)) {
+        let mut tally = stored(one.clone(), 0);
+        let mut refusal = |weather| tally.merge(&stored(weather, 2)).unwrap_err().to_string();
+        assert_eq!(
+            refusal(breezy()),
+            format!("the runs differ in {name}: only some of them have it")
+        );
+        let unlike = refusal(other);
+        assert!(unlike.contains(name) && unlike.ends_with("not the same"), "{unlike}");
+        tally.merge(&stored(one, 2)).unwrap();
+    }
+}
+
+#[test]
+fn bulk_density_counts_only_in_a_study_with_crown_fire() {
+    let [thin, dense] = [0.1, 0.3].map(|density| {
+        rough_layers(20, 1).canopy_bulk_density(Grid::filled(20, 20, density), 1.0).build().unwrap()
+    });
+    let plain = two_runs(&rough(20, 1), breezy(), 0).to_bytes();
+    assert!(plain.starts_with(b"gridspread-runs1"));
+    assert_eq!(two_runs(&dense, breezy(), 0).to_bytes(), plain);
+    let crowning = breezy().crown_fire(CrownMethod::Finney, 100.0).unwrap();
+    let merged = two_runs(&thin, crowning.clone(), 0).merge(&two_runs(&dense, crowning, 2));
+    assert!(matches!(merged, Err(WildfireError::DifferentPhysics { what: "crown fire", .. })));
+}
+
+#[test]
+fn a_run_with_any_physics_is_that_fire_and_keeps_its_ignition() {
+    let landscape = woods(30, 2);
+    let plain = two_runs(&landscape, breezy(), 0).fires()[0];
+    for (name, weather) in each_physics(40.0) {
+        let scenarios = [Scenario::new(1.0, weather.clone(), 90.0).unwrap()];
+        let tally = BurnProbability::new(&landscape, &scenarios).solve(0..1).unwrap();
+        let (record, fire) = (tally.fires()[0], burn(&landscape, &weather, plain.ignition, 90.0));
+        assert_eq!((record.ignition, record.size), (plain.ignition, fire.size()), "{name}");
+        assert_ne!(record.size, plain.size, "{name}");
+        for (cell, _) in fire.arrivals().indexed() {
+            let flame = fire.front(cell).map_or(0.0, |front| front.flame_length_m);
+            assert!(
+                (tally.mean_flame_length_m(cell).unwrap_or(0.0) - flame).abs() < 1e-5,
+                "{name}"
+            );
+        }
+    }
+}
+
 #[test]
 fn damaged_bytes_are_refused() {
-    let (landscape, scenarios) = (rough(6, 1), westerlies());
-    let bytes = BurnProbability::new(&landscape, &scenarios).solve(0..2).unwrap().to_bytes();
-    for at in 0..bytes.len() {
-        let mut changed = bytes.clone();
-        changed[at] ^= 4;
-        assert!(Tally::from_bytes(&changed).is_err() && Tally::from_bytes(&bytes[..at]).is_err());
+    for weather in [breezy(), breezy().spotting(0.1, 5.0).unwrap()] {
+        let bytes = two_runs(&rough(6, 1), weather, 0).to_bytes();
+        for (at, bits) in (0..bytes.len()).flat_map(|at| [(at, 3), (at, 4)]) {
+            let mut changed = bytes.clone();
+            changed[at] ^= bits;
+            assert!(
+                Tally::from_bytes(&changed).is_err() && Tally::from_bytes(&bytes[..at]).is_err()
+            );
+        }
     }
 }
 
