@@ -50,14 +50,19 @@ impl Beds {
     }
 
     /// The bed of `models[fuel]`, or `None` if it does not burn at this step.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, models: &[FuelModel], fuel: usize, step: usize) -> Option<&Bed> {
+        let made = self.made[step].get().and_then(|beds| beds[fuel].get());
+        made.unwrap_or_else(|| self.make(models, fuel, step)).as_ref()
+    }
+
+    #[cold]
+    fn make(&self, models: &[FuelModel], fuel: usize, step: usize) -> &Option<Bed> {
         let beds = self.made[step].get_or_init(|| models.iter().map(|_| OnceLock::new()).collect());
-        let make = || {
+        beds[fuel].get_or_init(|| {
             let moisture = self.histories[self.history_of[fuel]][step];
             let bed = |model| Some(FuelBed::new(model, moisture)?.wind_limit(self.wind_limit));
             Some(Bed { surface: bed(&models[fuel])?, timber: self.timber.as_ref().and_then(bed) })
-        };
-        beds[fuel].get_or_init(make).as_ref()
+        })
     }
 }

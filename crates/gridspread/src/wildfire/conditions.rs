@@ -172,12 +172,12 @@ impl Conditions {
     }
 
     /// The cell's fuel bed, or `None` if it does not burn then or is off the grid.
-    #[inline]
+    #[inline(always)]
     pub fn bed(&self, cell: Cell, period: usize) -> Option<&FuelBed> {
         self.beds(cell, period).map(|bed| &bed.surface)
     }
 
-    #[inline]
+    #[inline(always)]
     fn beds(&self, cell: Cell, period: usize) -> Option<&Bed> {
         let fuel = self.land.plots.get(cell)?.fuel.into();
         self.beds.get(&self.land.fuels.models, fuel, self.periods[period].step)

@@ -103,10 +103,11 @@ fn finney_active(Stand { timber, .. }: Stand, exposure: &Exposure) -> Ellipse {
     Ellipse { rate_m_per_min: ACTIVE_OVER_TIMBER * rate, length_to_width, head }
 }
 
-/// The active fire as on flat ground, with Rothermel's (1991) shape.
+/// The active fire as on flat ground, with Rothermel's (1991) shape. In a calm it points uphill.
 fn flat_active(Stand { timber, .. }: Stand, exposure: &Exposure) -> Ellipse {
     let wind_factor = timber.wind_factor(TIMBER_WIND * exposure.wind_m_per_s);
-    let (rate, _, head) = timber.head(wind_factor, exposure.towards, 0.0);
+    let rate = timber.head_rate(wind_factor, exposure.towards, 0.0);
+    let head = if wind_factor > 0.0 { exposure.towards } else { (1.0, 0.0) };
     let length_to_width = 1.0 + 0.125 * exposure.wind_m_per_s / M_PER_S_PER_MPH;
     Ellipse { rate_m_per_min: ACTIVE_OVER_TIMBER * rate, length_to_width, head }
 }
@@ -115,7 +116,7 @@ fn flat_active(Stand { timber, .. }: Stand, exposure: &Exposure) -> Ellipse {
 fn rate_at_crowning_index(stand: Stand, exposure: &Exposure, critical_rate: f64) -> f64 {
     let index = stand.timber.wind_for_rate(critical_rate / ACTIVE_OVER_TIMBER) / TIMBER_WIND;
     let wind_factor = stand.bed.wind_factor(index * exposure.adjustment);
-    stand.bed.head(wind_factor, exposure.towards, exposure.slope).0
+    stand.bed.head_rate(wind_factor, exposure.towards, exposure.slope)
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -42,7 +42,8 @@ pub(super) fn grow<P: Pace>(
     monitor: Monitor,
 ) -> Result<(), WildfireError> {
     let until = travel.conditions.until;
-    let spotter = travel.conditions.embers(random).map(|embers| Spotter::new(embers, until));
+    let spotter =
+        travel.conditions.embers(random).map(|embers| Spotter::new(embers, burn.shape, until));
     let mut search = Search { burn, travel, until, queue: BinaryHeap::new(), spotter };
     for index in 0..search.burn.seeds.len() {
         stop::checkpoint_at(index);

@@ -13,7 +13,7 @@ type Vector = (f64, f64);
 
 /// A bridge is final once the crowns pass it by less than this share of the surface ellipse.
 const BRIDGE_TOLERANCE: f64 = 1e-4;
-const MAX_BRIDGE_ROUNDS: usize = 12;
+const MAX_BRIDGE_ROUNDS: usize = 8;
 
 fn dot(one: Vector, other: Vector) -> f64 {
     one.0 * other.0 + one.1 * other.1
@@ -84,19 +84,21 @@ impl Oval {
             let (p, q) = (p * scale, q * scale);
             (middle.0 + p * long.0 + q * wide.0, middle.1 + p * long.1 + q * wide.1)
         };
-        [1.0, -1.0].map(|side| {
-            // From the crowns' head, the line rolls back round the circle and never overshoots.
-            let mut far = (middle.0 + long.0, middle.1 + long.1);
-            let mut near = touch_circle(far, side);
-            for _ in 0..MAX_BRIDGE_ROUNDS {
-                far = furthest(near);
-                if dot(far, near) < 1.0 + BRIDGE_TOLERANCE {
-                    break;
-                }
-                near = touch_circle(far, side);
+        // From the crowns' head, each line rolls back round the circle and never overshoots. The
+        // two sides take turns, so that neither waits for its square roots.
+        let tip = (middle.0 + long.0, middle.1 + long.1);
+        let (mut near, mut far) = ([touch_circle(tip, 1.0), touch_circle(tip, -1.0)], [tip; 2]);
+        for _ in 0..MAX_BRIDGE_ROUNDS {
+            far = [furthest(near[0]), furthest(near[1])];
+            let rolls = |side: usize| dot(far[side], near[side]) > 1.0 + BRIDGE_TOLERANCE;
+            let roll =
+                |side, sign| if rolls(side) { touch_circle(far[side], sign) } else { near[side] };
+            if !rolls(0) && !rolls(1) {
+                break;
             }
-            [restore(near), restore(far)]
-        })
+            near = [roll(0, 1.0), roll(1, -1.0)];
+        }
+        [[restore(near[0]), restore(far[0])], [restore(near[1]), restore(far[1])]]
     }
 }
 
@@ -116,10 +118,9 @@ impl Form {
         Self(tilt.on_map((x * scale, y * scale)).map(|coefficient| coefficient as f32))
     }
 
-    /// In 64 bits, since a crown fire's head can be ten thousand times as fast as its back.
     #[inline(always)]
-    fn of(self, (rows, cols): (f32, f32)) -> f64 {
-        f64::from(self.0[0]) * f64::from(rows) + f64::from(self.0[1]) * f64::from(cols)
+    fn of(self, (rows, cols): (f32, f32)) -> f32 {
+        self.0[0] * rows + self.0[1] * cols
     }
 }
 
@@ -154,14 +155,20 @@ impl Crowns {
         }
     }
 
+    /// `a` and `w`, in 64 bits: a crown fire's head can be ten thousand times as fast as its back.
+    #[inline(always)]
+    fn in_ellipse(&self, heading: (f32, f32)) -> (f64, f64) {
+        (self.along.of(heading).into(), self.across.of(heading).into())
+    }
+
     /// The minutes by the ellipse and by each bridge.
     #[inline(always)]
     fn minutes(&self, heading: (f32, f32)) -> [f32; 3] {
-        let (a, w) = (self.along.of(heading), self.across.of(heading));
+        let (a, w) = self.in_ellipse(heading);
         let ellipse = (a * a + w * w).sqrt() - a + f64::from(self.slack) * a;
         let bridge = |[near, far]: [Form; 2]| {
             let (near, far) = (near.of(heading), far.of(heading));
-            if (near >= 0.0) & (far >= 0.0) { (near + far) as f32 } else { f32::INFINITY }
+            if (near >= 0.0) & (far >= 0.0) { near + far } else { f32::INFINITY }
         };
         [ellipse as f32, bridge(self.bridges[0]), bridge(self.bridges[1])]
     }
@@ -172,7 +179,7 @@ impl Crowns {
             let sum = |at: usize| p * f64::from(one.0[at]) + q * f64::from(other.0[at]);
             (sum(0), sum(1))
         };
-        let (a, w) = (self.along.of(heading), self.across.of(heading));
+        let (a, w) = self.in_ellipse(heading);
         let length = (a * a + w * w).sqrt();
         let weights = (a / length - 1.0 + f64::from(self.slack), w / length);
         let [left, right] = self.bridges.map(|bridge| mix(bridge, (1.0, 1.0)));

@@ -171,7 +171,7 @@ impl FuelBed {
         Ellipse { rate_m_per_min, length_to_width: length_to_width(effective_mph), head }
     }
 
-    /// Adds wind and slope as vectors: the head's rate, its effective wind in mph and its direction.
+    /// The head's rate, its effective wind in mph and its direction.
     #[inline]
     pub(super) fn head(
         &self,
@@ -179,17 +179,37 @@ impl FuelBed {
         towards: (f64, f64),
         slope: f64,
     ) -> (f64, f64, (f64, f64)) {
+        let (factor, head) = self.add_slope(wind_factor, towards, slope);
+        let (factor, effective_wind) =
+            if self.wind_limit { self.limited(factor) } else { (factor, self.wind_at(factor)) };
+        (self.rate_at(factor), effective_wind / FT_PER_MIN_PER_MPH, head)
+    }
+
+    /// The rate of [`Self::head`] alone, which is quicker to find.
+    pub(super) fn head_rate(&self, wind_factor: f64, towards: (f64, f64), slope: f64) -> f64 {
+        let (factor, _) = self.add_slope(wind_factor, towards, slope);
+        self.rate_at(if self.wind_limit { self.limited(factor).0 } else { factor })
+    }
+
+    /// Adds wind and slope as vectors: the length of the sum, and its direction.
+    #[inline]
+    fn add_slope(&self, wind_factor: f64, towards: (f64, f64), slope: f64) -> (f64, (f64, f64)) {
         let uphill = self.slope_coefficient * slope * slope + wind_factor * towards.0;
         let across = wind_factor * towards.1;
-        let mut factor = (uphill * uphill + across * across).sqrt();
-        let head = if factor > 0.0 { (uphill / factor, across / factor) } else { (1.0, 0.0) };
-        let mut effective_wind = self.wind_at(factor);
-        if self.wind_limit && effective_wind > 0.9 * self.reaction_intensity {
-            effective_wind = 0.9 * self.reaction_intensity;
-            factor = self.factor_at(effective_wind);
-        }
-        let rate_m_per_min = self.base_rate * (1.0 + factor) * METRES_PER_FOOT;
-        (rate_m_per_min, effective_wind / FT_PER_MIN_PER_MPH, head)
+        let factor = (uphill * uphill + across * across).sqrt();
+        (factor, if factor > 0.0 { (uphill / factor, across / factor) } else { (1.0, 0.0) })
+    }
+
+    /// A factor and its effective wind, within the wind limit. Inlined, its powers would be taken
+    /// with the limit off too.
+    #[inline(never)]
+    fn limited(&self, factor: f64) -> (f64, f64) {
+        let (wind, limit) = (self.wind_at(factor), 0.9 * self.reaction_intensity);
+        if wind > limit { (self.factor_at(limit), limit) } else { (factor, wind) }
+    }
+
+    fn rate_at(&self, factor: f64) -> f64 {
+        self.base_rate * (1.0 + factor) * METRES_PER_FOOT
     }
 
     /// The midflame wind, in m/s, that drives the head at this rate on flat ground.

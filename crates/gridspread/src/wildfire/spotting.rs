@@ -4,17 +4,26 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashMap;
-
 use super::burn::{Burn, Seed};
 use super::centres;
 use super::ember::{Embers, SpotFire};
 use super::pace::Pace;
+use super::sparse::Sparse;
 use super::travel::Travel;
 use crate::{Cell, memory};
 
+/// The earliest arrival yet found at a chosen cell.
+#[derive(Clone, Copy, PartialEq)]
+struct Arrival(f32);
+
+impl Default for Arrival {
+    fn default() -> Self {
+        Self(f32::INFINITY)
+    }
+}
+
 /// Marks a cell that has had its turn: no arrival is earlier.
-const THROWN: f32 = f32::NEG_INFINITY;
+const THROWN: Arrival = Arrival(f32::NEG_INFINITY);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Event {
@@ -28,16 +37,15 @@ pub(super) struct Spotter {
     until: f32,
     /// Chosen cells whose arrival may have changed.
     noticed: Vec<Cell>,
-    /// The earliest arrival yet found at each chosen cell.
-    arrivals: FxHashMap<Cell, f32>,
+    arrivals: Sparse<Arrival>,
     /// Under time's bits, which sort as times do.
     events: BinaryHeap<Reverse<(u32, Event)>>,
     thrown: Vec<(Seed, SpotFire)>,
 }
 
 impl Spotter {
-    pub fn new(embers: Embers, until: f32) -> Self {
-        let (noticed, arrivals, events, thrown) = Default::default();
+    pub fn new(embers: Embers, shape: (usize, usize), until: f32) -> Self {
+        let (arrivals, (noticed, events, thrown)) = (Sparse::new(shape), Default::default());
         Self { embers, until: until.min(f32::MAX), noticed, arrivals, events, thrown }
     }
 
@@ -83,19 +91,19 @@ impl Spotter {
     }
 
     fn schedule<P: Pace>(&mut self, burn: &Burn, travel: &mut Travel<P>, cell: Cell) {
-        let known = self.arrivals.entry(cell).or_insert(f32::INFINITY);
+        let known = self.arrivals.get_mut(cell);
         if *known != THROWN
             && let time = centres::reach(burn, travel, cell).time
-            && time < *known
+            && time < known.0
             && time <= self.until
         {
-            *known = time;
+            *known = Arrival(time);
             self.events.push(Reverse((time.to_bits(), Event::Throw(cell))));
         }
     }
 
     fn throw<P: Pace>(&mut self, burn: &Burn, travel: &mut Travel<P>, cell: Cell) {
-        if self.arrivals.insert(cell, THROWN) != Some(THROWN)
+        if std::mem::replace(self.arrivals.get_mut(cell), THROWN) != THROWN
             && let Some(ember @ (seed, _)) = self.flight(burn, travel, cell)
         {
             self.events.push(Reverse((seed.start.to_bits(), Event::Land(self.thrown.len()))));

@@ -41,7 +41,7 @@ pub(super) struct MetricCache<P: Pace> {
 impl<P: Pace> MetricCache<P> {
     pub fn new((rows, cols): (usize, usize)) -> Self {
         // Only the cells near the front are needed, so a great fire starts afresh now and then.
-        let capacity = (rows * cols / 6).max(1 << 20);
+        let capacity = (4 * rows * cols).max(24 << 20) / size_of::<Cached<P>>();
         let metrics = Sparse::new((rows * CACHED_PERIODS, cols));
         Self { metrics, capacity, blocks: PeriodBlocks::new(), few_periods: FEW_PERIODS }
     }
@@ -156,17 +156,32 @@ impl<'a, P: Pace> Travel<'a, P> {
 
     /// Whether two cells that do not burn in this period touch at `point`.
     pub fn is_pinched(&self, point: Point, period: usize) -> bool {
-        let cells = cells_around(point).map(|(row, col)| (row as usize, col as usize));
-        pinches(|quadrant| self.conditions.bed(cells[quadrant], period).is_none())
+        self.pinches(cells_around(point), period)
+    }
+
+    #[inline(always)]
+    fn pinches(&self, cells: [(i32, i32); 4], period: usize) -> bool {
+        pinches(
+            #[inline(always)]
+            |quadrant| self.is_closed(cells[quadrant], period),
+        )
+    }
+
+    #[inline(always)]
+    fn is_closed(&self, cell: (i32, i32), period: usize) -> bool {
+        // Its metric is usually at hand, and nearer in memory than its fuel.
+        !self.known(cell, period).is_some_and(|metric| metric.surface().moves())
+            && self.on_grid(cell).and_then(|cell| self.conditions.bed(cell, period)).is_none()
     }
 
     /// When a point that is pinched in `period` opens, if it does so as fuel dries.
     pub fn opening(&self, point: Point, period: usize) -> Option<f32> {
-        let cells = cells_around(point).map(|(row, col)| (row as usize, col as usize));
-        if pinches(|quadrant| !self.conditions.has_fuel(cells[quadrant])) {
+        let cells = cells_around(point);
+        let has_fuel = |cell| self.on_grid(cell).is_some_and(|cell| self.conditions.has_fuel(cell));
+        if pinches(|quadrant| !has_fuel(cells[quadrant])) {
             return None;
         }
-        self.conditions.wait(period, |later| !self.is_pinched(point, later))
+        self.conditions.wait(period, |later| !self.pinches(cells, later))
     }
 
     /// Roughly where a line that left `from` at `start`, and reached `to` at `end`, last entered a
@@ -220,12 +235,18 @@ impl<'a, P: Pace> Travel<'a, P> {
                     exit => line.jump(exit),
                 },
             };
-            let corner = || (line.rows.line_behind() * UNITS, line.cols.line_behind() * UNITS);
-            if at_corner && self.is_pinched(corner(), clock.period) {
+            if at_corner && self.is_pinched_behind(&line, clock.period) {
                 return None;
             }
         }
         None
+    }
+
+    /// Whether the corner that a line has just passed is pinched.
+    #[inline(always)]
+    fn is_pinched_behind(&self, line: &Line, period: usize) -> bool {
+        let (row, col) = (line.rows.line_behind(), line.cols.line_behind());
+        self.pinches([(row - 1, col - 1), (row - 1, col), (row, col - 1), (row, col)], period)
     }
 
     /// The common case of [`Self::cross_patch`]: one cell, in one period, whose metric is at hand.

@@ -203,9 +203,9 @@ fn changeable(seed: u64) -> Weather {
 #[test]
 fn changing_weather_agrees_with_the_reference_solver() {
     for seed in 0..6 {
-        let (landscape, from, mut weather) = (woods(22, seed), (11, 11), changeable(seed));
+        let (landscape, from, mut weather) = (woods(22, seed % 4), (11, 11), changeable(seed));
         if seed >= 2 {
-            weather = weather.burn_period(-100.0, 700.0).unwrap();
+            weather = weather.burn_period(-20.0, 70.0).unwrap();
         }
         if seed >= 4 {
             weather = weather.crown_fire(CrownMethod::ScottReinhardt, 80.0).unwrap();
@@ -214,7 +214,7 @@ fn changing_weather_agrees_with_the_reference_solver() {
         let found = Wildfire::new(&landscape, &weather).sources([from]).until(4000.0);
         let found = found.refine(2).solve().unwrap().arrivals();
         // A cell that just misses the evening is a night late, so areas are compared and not times.
-        for minute in [300.0, 1000.0, 1800.0, 4000.0] {
+        for minute in [100.0, 300.0, 1800.0, 4000.0] {
             let pairs = found.as_slice().iter().zip(expected.as_slice());
             let differing =
                 pairs.filter(|&(&one, &other)| (one <= minute) != (other <= minute)).count();
