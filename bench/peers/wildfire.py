@@ -1,4 +1,4 @@
-"""Grows one surface fire with pyretechnics: LANDSCAPE ROW COL MPH FROM UNTIL."""
+"""Grows one fire with pyretechnics: LANDSCAPE surface|crown ROW COL MPH FROM UNTIL."""
 
 import json
 import sys
@@ -11,19 +11,19 @@ from pyretechnics.space_time_cube import SpaceTimeCube
 
 
 def main() -> None:
-    row, col, mph, bearing, until = map(float, sys.argv[2:])
+    row, col, mph, bearing, until = map(float, sys.argv[3:])
     with rasterio.open(sys.argv[1]) as source:
         # Its first row is the southernmost.
         bands = source.read()[:, ::-1].astype("float32")
-    _, slope, aspect, fuel, cover, height, _, density = bands
+    _, slope, aspect, fuel, cover, height, base, density = bands
     layers = {
         "slope": np.tan(np.radians(slope)) * (aspect >= 0),
         "aspect": np.maximum(aspect, 0),
         "fuel_model": fuel,
         "canopy_cover": cover / 100,
         "canopy_height": height / 10,
-        # Out of the flames' reach, so that both programs grow a surface fire.
-        "canopy_base_height": 1000.0,
+        # It has no switch for crown fire, but crowns can be put out of the flames' reach.
+        "canopy_base_height": base / 10 if sys.argv[2] == "crown" else 1000.0,
         "canopy_bulk_density": density / 100,
         "wind_speed_10m": mph * 1.609344 * 1.15,
         "upwind_direction": bearing,
@@ -42,8 +42,12 @@ def main() -> None:
         cubes, state, (2 * until, 30.0, 30.0), 0.0, until, use_wind_limit=False
     )
     seconds = time.perf_counter() - start
-    arrival = result["spread_state"].get_full_matrices()["time_of_arrival"]
-    print(json.dumps({"solve_seconds": seconds, "burned_cells": int(np.isfinite(arrival).sum())}))
+    cells = result["spread_state"].get_full_matrices()
+    counts = {
+        "burned_cells": int(np.isfinite(cells["time_of_arrival"]).sum()),
+        "crown_cells": int((cells["fire_type"] > 1).sum()),
+    }
+    print(json.dumps({"solve_seconds": seconds, **counts}))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,8 @@ use std::error::Error;
 use std::f64::consts::PI;
 
 use gridspread::wildfire::{
-    FuelBed, FuelModel, Layers, Moisture, Weather, Wildfire, Wind, WindHeight, reference,
+    CrownMethod, FuelBed, FuelModel, Layers, Moisture, SlopeUnit, Weather, Wildfire, Wind,
+    WindHeight, reference,
 };
 use gridspread::{ArrivalField, Grid};
 use gridspread_job::Input;
@@ -52,6 +53,48 @@ fn wind_adjustment(cases: Vec<[f64; 4]>) -> Result<Value> {
     cases.into_iter().map(adjust).collect()
 }
 
+/// For each case, the head fire by Scott and Reinhardt's method and by Finney's.
+fn crown(cases: Vec<[f64; 15]>) -> Result<Value> {
+    let results =
+        cases.into_iter().map(|case| {
+            let [
+                fuel,
+                moisture @ ..,
+                foliar,
+                speed,
+                from,
+                aspect,
+                slope,
+                cover,
+                height,
+                base,
+                density,
+            ] = case;
+            let cell = |value: f64| Grid::filled(1, 1, value);
+            let landscape = Layers::new(cell(fuel), 30.0, 30.0)
+                .slope_and_aspect(cell(100.0 * slope), SlopeUnit::Percent, cell(aspect))
+                .canopy_cover(cell(100.0 * cover))
+                .canopy_height(cell(height), 1.0)
+                .canopy_base_height(cell(base), 1.0)
+                .canopy_bulk_density(cell(density), 1.0)
+                .build()?;
+            let weather = Weather::new(Moisture::percent(moisture)?).wind(mph(speed, from)?);
+            let by = |method| -> Result<Value> {
+                let head =
+                    landscape.head_fire(&weather.clone().crown_fire(method, foliar)?).at((0, 0));
+                let head = head.ok_or("every case must burn")?;
+                Ok(json!({
+                    "type": head.fire_type as u8,
+                    "rate_m_min": head.rate_m_per_min,
+                    "intensity_kw_m": head.intensity_kw_per_m,
+                    "flame_m": head.flame_length_m,
+                }))
+            };
+            Ok(json!([by(CrownMethod::ScottReinhardt)?, by(CrownMethod::Finney)?]))
+        });
+    results.collect()
+}
+
 /// The relative errors of area and of arrival beyond ten cells, for fires of 15,000 cells.
 fn ellipses() -> Result<Value> {
     const CELLS: f64 = 15_000.0;
@@ -85,15 +128,23 @@ fn ellipses() -> Result<Value> {
     Ok(fires.into())
 }
 
-/// The cells that the reference solver burns on a lattice four times as fine.
-fn reference_cells(path: &str, [row, col, speed, from, until]: [f64; 5]) -> Result<Value> {
+/// The cells that the reference solver burns on a lattice four times as fine. Its `crown`
+/// fire is Scott and Reinhardt's.
+fn reference_cells(
+    path: &str,
+    [row, col, speed, from, until]: [f64; 5],
+    crown: bool,
+) -> Result<Value> {
     let moisture = Moisture::percent(DRY)?;
-    let keywords = json!({ "landscape": { "held": 0 }, "moisture": DRY });
+    let keywords = json!({ "landscape": { "held": 0 }, "moisture": DRY, "crown": crown });
     let options = Input::holding(vec![Input::Path(path.into())], || {
         serde_json::from_value::<WildfireOptions>(keywords)
     })?;
     let (landscape, ignition) = (options.head_fire()?.land.landscape, (row as usize, col as usize));
-    let weather = Weather::new(moisture).wind(mph(speed, from)?);
+    let mut weather = Weather::new(moisture).wind(mph(speed, from)?);
+    if crown {
+        weather = weather.crown_fire(CrownMethod::ScottReinhardt, 100.0)?;
+    }
     let arrivals = reference::arrivals(&landscape, &weather, ignition, until, 4);
     Ok(arrivals.as_slice().iter().filter(|time| time.is_finite()).count().into())
 }
@@ -103,9 +154,12 @@ fn main() -> Result<()> {
     let result = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["behaviour", cases] => behaviour(serde_json::from_slice(&std::fs::read(cases)?)?),
         ["adjustment", cases] => wind_adjustment(serde_json::from_slice(&std::fs::read(cases)?)?),
+        ["crown", cases] => crown(serde_json::from_slice(&std::fs::read(cases)?)?),
         ["ellipses"] => ellipses(),
-        ["reference", landscape, fire] => reference_cells(landscape, serde_json::from_str(fire)?),
-        _ => Err("expected behaviour, adjustment, ellipses or reference".into()),
+        ["reference", landscape, fire, kind] => {
+            reference_cells(landscape, serde_json::from_str(fire)?, kind == "crown")
+        }
+        _ => Err("expected behaviour, adjustment, crown, ellipses or reference".into()),
     };
     println!("{}", result?);
     Ok(())

@@ -73,7 +73,7 @@ pub(super) struct Conditions {
     wind_height: WindHeight,
     beds: Beds,
     /// Whether fuel that is too wet may dry.
-    moisture_changes: bool,
+    pub moisture_changes: bool,
     /// Stands in for the landscape's where wind grids make all cells unlike.
     no_patches: Option<Patches>,
 }

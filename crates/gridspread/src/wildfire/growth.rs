@@ -207,9 +207,13 @@ impl<P: Pace> Search<'_, '_, P> {
         let length = self.burn.spacing as f32 / UNITS as f32;
         for (step, [one, other]) in STEPS {
             let (next, heading) = (neighbour(at, step), (step.0 as f32, step.1 as f32));
-            let minutes = quadrants[one].minutes(heading).min(quadrants[other].minutes(heading));
-            if minutes.is_nan() || self.burn.nodes.get(next).settled_by != 0 {
+            let is_blocked = |quadrant: usize| quadrants[quadrant].surface().is_blocked();
+            if is_blocked(one) && is_blocked(other) || self.burn.nodes.get(next).settled_by != 0 {
                 continue;
+            }
+            let mut minutes = quadrants[one].minutes(heading);
+            if other != one {
+                minutes = minutes.min(quadrants[other].minutes(heading));
             }
             let mut stepped = time + minutes * length;
             if stepped > conditions.periods[period].end {

@@ -99,6 +99,11 @@ impl Metric {
         Self { quadratic: quadratic.map(|n| n as f32), drift: drift.map(|z| z as f32) }
     }
 
+    #[inline(always)]
+    pub fn is_blocked(&self) -> bool {
+        self.quadratic[0].is_nan()
+    }
+
     /// Whether fire moves here: it is neither blocked nor stalled.
     #[inline(always)]
     pub fn moves(&self) -> bool {

@@ -15,11 +15,20 @@ use crate::Cell;
 /// A line is given up after this many cells or patches, which bounds the work at a node.
 const MAX_STRETCHES: usize = 24;
 
+/// Where moisture changes, a line of more cells than this may not span more than [`MAX_PERIODS`].
+/// Otherwise, on even ground, each node would run through the whole season so far.
+const SHORT_LINE: i32 = 12;
+const MAX_PERIODS: usize = 48;
+
 /// The number of consecutive periods whose metrics can be held at once.
 const CACHED_PERIODS: usize = 8;
 
 /// A line that meets more periods than this in one cell or patch takes the rest by blocks.
 const FEW_PERIODS: usize = 3;
+
+/// Fire crosses a lone cell in a few periods of this many minutes, so most of a block would go to
+/// waste. There a line waits until it has met [`BLOCK`] times as many.
+const LONG_PERIOD: f32 = 20.0;
 
 /// A metric that has been computed. The tag is 0 until then, and afterwards [`tag`].
 type Cached<P> = (P, u32);
@@ -55,6 +64,8 @@ pub(super) struct Travel<'a, P: Pace> {
     shape: (usize, usize),
     /// The minute from which the weather no longer changes.
     steady_from: f32,
+    /// As [`FEW_PERIODS`], for a cell that is in no patch.
+    few_in_a_cell: usize,
 }
 
 impl<'a, P: Pace> Travel<'a, P> {
@@ -64,7 +75,9 @@ impl<'a, P: Pace> Travel<'a, P> {
         let (land, periods) = (&conditions.land, &conditions.periods);
         let steady_from = periods[..periods.len() - 1].last().map_or(0.0, |period| period.end);
         let (patches, shape) = (conditions.patches(), land.plots.shape());
-        Self { conditions, patches, cache, shape, steady_from }
+        let are_long = steady_from >= LONG_PERIOD * (periods.len() - 1) as f32;
+        let few_in_a_cell = cache.few_periods.saturating_mul(if are_long { BLOCK } else { 1 });
+        Self { conditions, patches, cache, shape, steady_from, few_in_a_cell }
     }
 
     #[inline(always)]
@@ -226,6 +239,9 @@ impl<'a, P: Pace> Travel<'a, P> {
     pub fn arrival(&mut self, from: Point, start: f32, to: Point, limit: f32) -> Option<f32> {
         let mut line = Line::new(from, to);
         let mut clock = Clock { time: start, period: self.conditions.period_at(start), limit };
+        if self.conditions.moisture_changes && self.is_too_long(from, to, &clock) {
+            return None;
+        }
         for _ in 0..MAX_STRETCHES {
             let at_corner = match self.cross_known_cell(&line, &mut clock) {
                 Some(exit) if exit == line.whole => return Some(clock.time),
@@ -240,6 +256,13 @@ impl<'a, P: Pace> Travel<'a, P> {
             }
         }
         None
+    }
+
+    #[inline]
+    fn is_too_long(&self, from: Point, to: Point, clock: &Clock) -> bool {
+        let last = self.conditions.periods.get(clock.period + MAX_PERIODS);
+        (to.0 - from.0).abs().max((to.1 - from.1).abs()) > SHORT_LINE * UNITS
+            && last.is_some_and(|period| period.end < clock.limit)
     }
 
     /// Whether the corner that a line has just passed is pinched.
@@ -272,7 +295,8 @@ impl<'a, P: Pace> Travel<'a, P> {
             line.on_edge().then(|| self.patch((line.rows.other_side(), line.cols.other_side())));
         let exit = line.exit(near).min(far.map_or(line.whole, |far| line.exit(far)));
         let mut share = line.share_to(exit);
-        for _ in 0..self.cache.few_periods {
+        let is_lone = near.first == near.last;
+        for _ in 0..if is_lone { self.few_in_a_cell } else { self.cache.few_periods } {
             let mut minutes = self.metric_in(near, clock.period).minutes(line.heading);
             if let Some(far) = far {
                 minutes = minutes.min(self.metric_in(far, clock.period).minutes(line.heading));

@@ -140,6 +140,9 @@ fn an_even_forest_burns_the_hull_of_its_two_ellipses_at_any_bearing() {
             let to = (30.0 * (col as f64 - 20.0), 30.0 * (20.0 - row as f64));
             let exact = reference::exact_minutes(&landscape, &weather, (0, 0), to);
             let found = fire.arrival((row, col));
+            if found > 1.002 * exact {
+                println!("FIG hull {case} {}", found / exact);
+            }
             assert!(
                 0.9995 * exact <= found && found <= 1.01 * exact,
                 "{case}: {found}, not {exact}"
@@ -156,7 +159,7 @@ fn crown_fire_on_mixed_ground_agrees_with_the_reference_solver() {
     {
         let (landscape, from) = (woods(30, seed), (15, 15));
         let surface =
-            Weather::new(dry()).wind(mph(30.0 + 3.0 * seed as f64, 100.0 * seed as f64 + 13.0));
+            Weather::new(dry()).wind(mph(30.0 + 3.0 * seed as f64, 47.0 * seed as f64 + 13.0));
         let weather = surface.clone().crown_fire(method, 100.0).unwrap();
         let expected = reference::arrivals(&landscape, &weather, from, f64::INFINITY, 4);
         let gain = mean_error(&burn(&landscape, &surface, from, 1e9).arrivals(), &expected);

@@ -95,8 +95,7 @@ fn the_spot_fires_are_those_of_the_finished_fire() {
         let replay = setup(&unlit).sources(lit.chain([(30, 30).into()])).solve().unwrap();
         worst = worst.max(mean_error(&fire.arrivals(), &replay.arrivals()));
     }
-    println!("FIG spot {differing} {all} {worst}");
-    assert!(all > 300 && differing * 50 < all && worst < 0.002, "{differing} of {all}; {worst}");
+    assert!(all > 300 && differing * 100 < all && worst < 0.002, "{differing} of {all}; {worst}");
 }
 
 #[test]

@@ -132,6 +132,23 @@ fn wet_fuel_holds_the_front_until_it_dries() {
 }
 
 #[test]
+fn a_season_of_changes_that_change_nothing_burns_the_steady_fire() {
+    // Lines are cut short in so long a weather.
+    let landscape = flat(Grid::filled(120, 120, 183));
+    for (speed, tolerance) in [(0.0, 0.002), (3.0, 0.005), (12.0, 0.02)] {
+        let steady = windy(speed, 257.0);
+        let add = |weather: Weather, hour| {
+            weather.moisture_change(60.0 * f64::from(hour), dry()).unwrap()
+        };
+        let season = (0..2000).fold(steady.clone(), add);
+        let [exact, found] =
+            [steady, season].map(|it| burn(&landscape, &it, (70, 10), 120_000.0).arrivals());
+        let error = mean_error(&found, &exact);
+        assert!(error < tolerance, "{speed} mph: {error}");
+    }
+}
+
+#[test]
 fn fire_does_not_slip_between_wet_cells_that_touch_at_a_corner() {
     // Only the short grass is too wet at first. It lies on a diagonal, or on every other cell.
     let weather = windy(4.0, 225.0).fuel_moisture(SHORT_GRASS.into(), fine(20.0));
@@ -223,7 +240,7 @@ fn changing_weather_agrees_with_the_reference_solver() {
                 differing <= 2 + burned / 25,
                 "seed {seed}, minute {minute}: {differing} of {burned}"
             );
-            println!("FIG weather {seed} {minute} {differing} {burned}");
+            assert!(minute < 4000.0 || burned > 100);
         }
     }
 }
