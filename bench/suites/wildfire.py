@@ -263,7 +263,7 @@ def in_turns(*jobs: list[Argument], rounds: int = 7) -> list[Run]:
 
 
 def crown_races(name: str, landscape: Path, fire: Fire) -> Rows:
-    """The slower of the two methods, against a surface fire of its size and against pyretechnics."""
+    """The slower method, against a surface fire of its size and against pyretechnics."""
     options = [[], *map(crowning, CROWN_METHODS.values())]
     fires = [as_large(fire, landscape, *flags) for flags in options]
     jobs = [[*it.arguments(landscape), *flags] for it, flags in zip(fires, options, strict=True)]

@@ -140,11 +140,8 @@ fn an_even_forest_burns_the_hull_of_its_two_ellipses_at_any_bearing() {
             let to = (30.0 * (col as f64 - 20.0), 30.0 * (20.0 - row as f64));
             let exact = reference::exact_minutes(&landscape, &weather, (0, 0), to);
             let found = fire.arrival((row, col));
-            if found > 1.002 * exact {
-                println!("FIG hull {case} {}", found / exact);
-            }
             assert!(
-                0.9995 * exact <= found && found <= 1.01 * exact,
+                0.9995 * exact <= found && found <= 1.002 * exact,
                 "{case}: {found}, not {exact}"
             );
         }
@@ -167,8 +164,10 @@ fn crown_fire_on_mixed_ground_agrees_with_the_reference_solver() {
             let fire = Wildfire::new(&landscape, &weather).sources([from]).refine(refine);
             mean_error(&fire.solve().unwrap().arrivals(), &expected)
         });
-        println!("FIG crown {seed} {gain} {errors:?}");
-        assert!(errors[0] < 0.16 && errors[1] < 0.13, "seed {seed}: {errors:?} of {gain}");
+        assert!(
+            errors[0] < gain.min(0.05) && errors[1] < 0.03,
+            "seed {seed}: {errors:?} of {gain}"
+        );
     }
 }
 
