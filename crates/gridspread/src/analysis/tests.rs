@@ -152,6 +152,12 @@ fn zones_are_numbered_in_rising_order_of_value() {
 }
 
 #[test]
+fn reach_finds_the_latest_of_negative_times() {
+    let early = Cost::new(Grid::filled(1, 3, 1)).sources([Source::from((0, 0)).starting_at(-9.0)]);
+    assert_eq!(reach(&early.solve().unwrap(), 1), (3, -7.0));
+}
+
+#[test]
 fn reach_counts_the_finite_arrivals_and_finds_the_latest() {
     let mut rng = Rng::with_seed(4);
     for (shape, threads) in [((1, 1), 1), ((9, 13), 2), ((1100, 1001), 2)] {

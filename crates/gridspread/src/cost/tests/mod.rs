@@ -186,7 +186,6 @@ fn start_values_are_one_more_source_with_a_start_in_each_cell() {
         let reached = || expected.as_slice().iter().copied().filter(|time| time.is_finite());
         if let Some(latest) = reached().reduce(f64::max) {
             assert_eq!(solved.end(), latest);
-            assert_eq!(crate::analysis::reach(&solved, 1), (reached().count(), latest));
         }
     }
 }
