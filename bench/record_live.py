@@ -17,7 +17,7 @@ from selenium.webdriver.chrome.webdriver import WebDriver
 from harness import RELEASE, ROOT
 
 #: The window. Its side panel is cut off.
-SCREEN = (1060, 680)
+SCREEN = (1480, 760)
 Point = tuple[float, float]
 
 SETTLE = """

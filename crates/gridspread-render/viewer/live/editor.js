@@ -79,7 +79,8 @@ class Editor {
   /** @param {KeyboardEvent} event */
   press(event) {
     const key = event.key.toLowerCase();
-    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || event.target instanceof HTMLInputElement) return;
+    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || event.target instanceof HTMLInputElement)
+      return;
     event.preventDefault();
     this.link.send(key === "y" || event.shiftKey ? "redo" : "undo");
   }
@@ -123,7 +124,9 @@ class Editor {
   /** A dish that has grown up or left counts its cells from a new corner, and so must the first. */
   compare() {
     const { corner, done } = this.state;
-    this.first.facts.window = this.firstWindow.map((at, axis) => (axis < 2 ? String(BigInt(at) - BigInt(corner[axis])) : at));
+    this.first.facts.window = this.firstWindow.map((at, axis) =>
+      axis < 2 ? String(BigInt(at) - BigInt(corner[axis])) : at,
+    );
     this.view.compare(done > 0 ? this.first : null);
   }
 
@@ -140,12 +143,10 @@ class Editor {
   /** @param {CanvasRenderingContext2D} context */
   draw(context) {
     const { model, lines, wind } = this.state;
-    context.save();
     for (const line of lines) drawStroke(context, this.view.map, line);
     if (model === "wildfire" && wind.metres_per_second > 0) drawWind(context, wind.from);
     if (model === "culture") drawFirstCells(context, this.view.map);
     this.gesture?.draw?.(context);
-    context.restore();
   }
 
   /** @param {Cell} spot */

@@ -83,7 +83,8 @@ function takeAway(editor) {
   const download = (label, name) => button(label, () => save(name).catch((error) => editor.complain(error.message)));
   const command = Object.assign(element("code"), { id: "command", tabIndex: 0 });
   editor.watch((state) => (command.textContent = state.command));
-  const copy = () => navigator.clipboard.writeText(editor.state.command).catch((error) => editor.complain(error.message));
+  const copy = () =>
+    navigator.clipboard.writeText(editor.state.command).catch((error) => editor.complain(error.message));
   return fieldGroup("Take it with you", [
     download("Raster", "result.tif"),
     download("Page", "result.html"),

@@ -24,7 +24,11 @@ const brush = (name, value) => ({ name, hint: "Tap or drag to paint cells", begi
  */
 function placeTool(name, list, capacity) {
   const add = tapping((cell) => ({ kind: "add_place", list, cell, capacity: capacity?.() }));
-  return { name, hint: "Tap to add one, or drag one to move it", begin: (editor, spot) => moving(editor, spot) ?? add(editor, spot) };
+  return {
+    name,
+    hint: "Tap to add one, or drag one to move it",
+    begin: (editor, spot) => moving(editor, spot) ?? add(editor, spot),
+  };
 }
 
 /**
@@ -73,8 +77,14 @@ function classFields(editor, ofRoads) {
 function roadTool(editor) {
   const roads = editor.state.classes.filter((row) => row.is_road);
   const choice = choiceBox(roads.map((row) => [row.class, nameOfClass(row)]));
-  if (roads.length === 0) return { name: "Road", hint: "Roads need speeds: start gridspread with --speed", begin: () => null };
-  return { name: "Road", hint: "Drag to draw a road", begin: drawing(() => choice.value), options: [labelled("Class", choice)] };
+  if (roads.length === 0)
+    return { name: "Road", hint: "Roads need speeds: start gridspread with --speed", begin: () => null };
+  return {
+    name: "Road",
+    hint: "Drag to draw a road",
+    begin: drawing(() => choice.value),
+    options: [labelled("Class", choice)],
+  };
 }
 
 /**
@@ -95,9 +105,14 @@ function costKit(editor) {
       { name: "Barrier", hint: "Drag to draw a barrier", begin: drawing() },
       eraseTool("Tap a source, a target, or a line that you drew"),
     ],
-    buttons: [button("Best site", () => editor.edit({ kind: "best_site", within: numberIn(reach) ?? 0, capacity: capacity() }))],
+    buttons: [
+      button("Best site", () => editor.edit({ kind: "best_site", within: numberIn(reach) ?? 0, capacity: capacity() })),
+    ],
     settings: [
-      fieldGroup("Rules", [neighboursField(editor, ["8", "4", "16"]), ...(within === null ? [] : [labelled("Best site reaches", reach)])]),
+      fieldGroup("Rules", [
+        neighboursField(editor, ["8", "4", "16"]),
+        ...(within === null ? [] : [labelled("Best site reaches", reach)]),
+      ]),
       fieldGroup(`Land: ${quantity}`, classFields(editor, false)),
       foldedIfLong(fieldGroup(`Roads: ${quantity}`, classFields(editor, true)), "Road speeds"),
     ],
@@ -142,9 +157,18 @@ function wildfireKit(editor) {
     settings: [
       fieldGroup(editor.state.flags.weather ? "A steady wind, in place of the file's" : "Wind", [
         field(editor, `Speed, ${unit}`, numberBox(0), speedOf, (speed) => wind(speed, editor.state.wind.from)),
-        field(editor, "From, degrees", numberBox(0), (state) => state.wind.from, (from) => wind(speedOf(editor.state), from)),
+        field(
+          editor,
+          "From, degrees",
+          numberBox(0),
+          (state) => state.wind.from,
+          (from) => wind(speedOf(editor.state), from),
+        ),
       ]),
-      fieldGroup("Moisture, %", MOISTURES.map((name, index) => moistureField(editor, name, index))),
+      fieldGroup(
+        "Moisture, %",
+        MOISTURES.map((name, index) => moistureField(editor, name, index)),
+      ),
       fieldGroup("Time", [flagField(editor, "Minutes", "until", numberBox(""))]),
     ],
   };
@@ -157,11 +181,18 @@ function wildfireKit(editor) {
  */
 function moistureField(editor, name, index) {
   /** @type {(state: State) => number[]} None if they are in a file. */
-  const given = ({ flags }) => (/^[\d\s.,%]+$/.test(flags.moisture ?? "") && flags.moisture?.split(",").map(parseFloat)) || [];
-  return field(editor, name, numberBox("", "file"), (state) => given(state)[index] ?? "", (text) => {
-    const values = DRY.map((dry, at) => (at === index ? text : (given(editor.state)[at] ?? dry)));
-    return { kind: "set", flag: "moisture", value: values.join() };
-  });
+  const given = ({ flags }) =>
+    (/^[\d\s.,%]+$/.test(flags.moisture ?? "") && flags.moisture?.split(",").map(parseFloat)) || [];
+  return field(
+    editor,
+    name,
+    numberBox("", "file"),
+    (state) => given(state)[index] ?? "",
+    (text) => {
+      const values = DRY.map((dry, at) => (at === index ? text : (given(editor.state)[at] ?? dry)));
+      return { kind: "set", flag: "moisture", value: values.join() };
+    },
+  );
 }
 
 /**
@@ -194,7 +225,12 @@ function blastKit(editor) {
     tools: [
       moveTool("Choose a tool to change the board"),
       brush("Wall", 1),
-      { name: "Bomb", hint: "Tap to lay a bomb", begin: bomb, options: [labelled("Own fuse", fuse), labelled("Own reach", reach)] },
+      {
+        name: "Bomb",
+        hint: "Tap to lay a bomb",
+        begin: bomb,
+        options: [labelled("Own fuse", fuse), labelled("Own reach", reach)],
+      },
       brush("Crate", 2),
       brush("Item", 4),
       brush("Empty", 0),
@@ -218,7 +254,12 @@ function cultureKit(editor) {
   // A number box would round the latest hours.
   const hours = Object.assign(document.createElement("input"), { inputMode: "numeric" });
   return {
-    tools: [moveTool("The first cells are framed in white"), numberBrush("Cell", "Vitality", 3), brush("Wall", null), brush("Empty", 0)],
+    tools: [
+      moveTool("The first cells are framed in white"),
+      numberBrush("Cell", "Vitality", 3),
+      brush("Wall", null),
+      brush("Empty", 0),
+    ],
     settings: [fieldGroup("Rules", [flagField(editor, "Hours", "at", hours)])],
   };
 }

@@ -16,7 +16,10 @@ function drawEdged(context, points, colour, width) {
   context.lineCap = context.lineJoin = "round";
   context.beginPath();
   for (const point of [points[0], ...points]) context.lineTo(...point);
-  for (const [style, lineWidth] of [[colour === MARK_DARK ? MARK_LIGHT : MARK_DARK, width + 2], [colour, width]]) {
+  for (const [style, lineWidth] of [
+    [colour === MARK_DARK ? MARK_LIGHT : MARK_DARK, width + 2],
+    [colour, width],
+  ]) {
     Object.assign(context, { strokeStyle: style, lineWidth }).stroke();
   }
 }
@@ -37,7 +40,12 @@ function drawStroke(context, map, { cells, is_road }) {
  */
 function drawHandle(context, [x, y]) {
   const turns = Array.from({ length: 25 }, (_, step) => (step * Math.PI) / 12);
-  drawEdged(context, turns.map((turn) => [x + 15 * Math.cos(turn), y + 15 * Math.sin(turn)]), MARK_LIGHT, 2);
+  drawEdged(
+    context,
+    turns.map((turn) => [x + 15 * Math.cos(turn), y + 15 * Math.sin(turn)]),
+    MARK_LIGHT,
+    2,
+  );
 }
 
 /**
@@ -48,7 +56,9 @@ function drawHandle(context, [x, y]) {
 function drawCells(context, map, cells) {
   context.fillStyle = `${MARK_DARK}66`;
   for (const cell of cells) {
-    const [[left, top], [right, bottom]] = [cell, [cell[0] + 1, cell[1] + 1]].map(([row, col]) => map.cellToPixels([row, col]));
+    const [[left, top], [right, bottom]] = [cell, [cell[0] + 1, cell[1] + 1]].map(([row, col]) =>
+      map.cellToPixels([row, col]),
+    );
     context.fillRect(left, top, right - left, bottom - top);
   }
 }

@@ -22,7 +22,8 @@ const isSameCell = (one, other) => one[0] === other[0] && one[1] === other[1];
  * @returns {Begin}
  */
 function tapping(editAt) {
-  return (editor, spot) => (editor.isOnMap(spot) ? { up: (end) => editor.edit(editAt(editor.nearestCell(end))) } : null);
+  return (editor, spot) =>
+    editor.isOnMap(spot) ? { up: (end) => editor.edit(editAt(editor.nearestCell(end))) } : null;
 }
 
 /**
@@ -127,7 +128,11 @@ function painting(value) {
     if (!waitsForEnd && !editor.isOnMap(spot)) return null;
     const cells = [cellUnder(spot)];
     const step = () =>
-      editor.step({ kind: "paint", cells: cells.map(([row, col]) => [row + corner[0], col + corner[1]]), value: value() });
+      editor.step({
+        kind: "paint",
+        cells: cells.map(([row, col]) => [row + corner[0], col + corner[1]]),
+        value: value(),
+      });
     /** @param {Cell} next */
     const move = (next) => {
       const [last, cell] = [cells[cells.length - 1], cellUnder(next)];
