@@ -17,7 +17,7 @@ from selenium.webdriver.chrome.webdriver import WebDriver
 from harness import RELEASE, ROOT
 
 #: The window. Its side panel is cut off.
-SCREEN = (1480, 760)
+SCREEN = (1300, 820)
 Point = tuple[float, float]
 
 SETTLE = """
@@ -97,6 +97,9 @@ def main() -> None:
         chromium.resize(tab, *SCREEN)
         tab.get(f"{server.url}cost/")
         film = Film(tab)
+        # The changes take a second line, which would otherwise appear in the middle of a drag.
+        tab.execute_script("document.getElementById('answer').style.minHeight = '66px'")
+        tab.execute_script(SETTLE)
         film.drag((22, 112), (46, 138), steps=7)
         film.click("Road")
         film.drag((46, 138), (76, 130), (104, 128), steps=4)
