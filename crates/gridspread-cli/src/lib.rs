@@ -3,6 +3,7 @@
 //! Internal to gridspread: this crate promises no API.
 
 mod console;
+mod help;
 mod live;
 mod models;
 mod practice;
@@ -32,7 +33,7 @@ Examples:
   gridspread live
   gridspread check fire -- python3 fire.py
 
-Exit status: 0 on success, 1 for bad input, 2 for bad usage.";
+Exit status: 0 on success, 1 for bad input or a failed check, 2 for bad usage, 130 after Ctrl-C.";
 
 /// Exact, fast solvers for things that spread across a grid
 #[derive(Parser)]
@@ -76,9 +77,13 @@ enum Command {
     },
 }
 
+fn command() -> clap::Command {
+    Cli::command().mut_subcommands(help::arrange)
+}
+
 /// Runs the command on `args`, whose first is the program's name, and gives its exit status.
 pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
-    let parsed = Cli::command().try_get_matches_from(args);
+    let parsed = command().try_get_matches_from(args);
     let (cli, matches) = match parsed.and_then(|it| Ok((Cli::from_arg_matches(&it)?, it))) {
         Ok(parsed) => parsed,
         Err(error) => {
@@ -105,7 +110,7 @@ fn dispatch(command: Command, matches: &ArgMatches, console: &mut Console) -> Re
         Command::Completions { shell } => {
             // The generator panics if it cannot write, as on a closed pipe.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "gridspread", &mut script);
+            clap_complete::generate(shell, &mut command(), "gridspread", &mut script);
             Ok(console.write_all(&script)?)
         }
         Command::Man { command } => manual(command.as_deref(), console),
@@ -113,7 +118,7 @@ fn dispatch(command: Command, matches: &ArgMatches, console: &mut Console) -> Re
 }
 
 fn manual(name: Option<&str>, console: &mut Console) -> Result<()> {
-    let mut root = Cli::command().disable_help_subcommand(true);
+    let mut root = command().disable_help_subcommand(true);
     root.build();
     let page = match name {
         Some(name) => root.find_subcommand(name).cloned().ok_or_else(|| {
@@ -138,6 +143,6 @@ mod tests {
 
     #[test]
     fn the_flags_of_every_model_fit_together() {
-        Cli::command().debug_assert();
+        command().debug_assert();
     }
 }

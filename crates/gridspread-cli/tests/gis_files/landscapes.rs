@@ -121,6 +121,17 @@ fn bands_are_known_by_plain_names_and_an_lcp_holds_tenths() {
 }
 
 #[test]
+fn another_model_says_how_to_take_the_elevations_out_of_a_landscape() {
+    let sandbox = Sandbox::new();
+    let bands = "-of LCP -ot Int16 -b 1 -b 1 -b 1 -b 1 -b 1 -a_srs EPSG:32611";
+    let Some(()) = translate(&sandbox, "2 2/2 2", bands, "a.lcp") else { return };
+    let refusal = sandbox.run("cost a.lcp --from 0,0").fails(1);
+    assert_says(&refusal, &["FARSITE landscape"]);
+    sandbox.tool(&refusal.split('`').nth(1).unwrap().replace("FILE", "a.lcp"));
+    assert_eq!(field(&sandbox, "cost out.tif --from 0,0", "reached"), 4.0);
+}
+
+#[test]
 fn slope_and_aspect_that_disagree_with_the_elevation_are_reported() {
     let sandbox = Sandbox::new();
     let doubts = |name, slope: &str, aspect: &str| {

@@ -138,6 +138,28 @@ fn a_signal_leaves_no_partial_file() {
 }
 
 #[test]
+fn help_shows_the_common_flags_first_and_the_rare_ones_last() {
+    let sandbox = Sandbox::new();
+    for (model, first) in [
+        ("fire", ["Output: --at", "Ignitions and firebreaks: --from"]),
+        ("cost", ["Places: --from", "Terrain: --reclass"]),
+        ("wildfire", ["Ignitions and firebreaks: --from", "Weather: --until"]),
+        ("blast", ["Output: --map", "Playing: --escape"]),
+        ("culture", ["Output: --at", "Other options: --budget"]),
+    ] {
+        let help = sandbox.run(&format!("{model} --help")).ok();
+        let lines = Vec::from_iter(help.lines());
+        let groups = Vec::from_iter(lines.windows(2).filter_map(|pair| {
+            let flag = pair[1].split_whitespace().next().filter(|it| it.starts_with('-'))?;
+            pair[0].ends_with(':').then(|| format!("{} {flag}", pair[0]))
+        }));
+        assert_eq!(groups[..2], first);
+        assert_says(groups.last().unwrap(), &["Other options:"]);
+        assert_says(help.split_once("Other options:").unwrap().1, &["--threads", "--help"]);
+    }
+}
+
+#[test]
 fn every_command_has_examples_a_manual_page_and_completions() {
     let sandbox = Sandbox::new();
     for model in ["fire", "cost", "wildfire", "blast", "culture"] {

@@ -216,6 +216,9 @@ impl File {
             [0, 0, 0x27, 0x0a, ..] => {
                 Some("this is a Shapefile, where a grid or a table is needed")
             }
+            [20 | 21, 0, 0, 0, 20 | 21, 0, 0, 0, ..] => Some(
+                "this is a FARSITE landscape, which is read only as a wildfire's input; `gdal_translate -b 1 FILE out.tif` takes out its elevations",
+            ),
             _ if !text::decode(self.head.clone()).contains('\0') => None,
             _ if self.format().is_raster() => Some("this is a raster, where text is needed"),
             _ => Some(

@@ -19,7 +19,7 @@ const ORDERS: Choices<Order> =
 #[serde(default)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleOptions {
-    /// The game, which sets the flags from --flame-ticks on [default: classic]
+    /// The game whose rules to use; the flags below can override them [default: classic]
     #[arg(long, value_name = "GAME", value_parser = names(Rules::NAMED), ignore_case = true)]
     pub rules: Option<String>,
 

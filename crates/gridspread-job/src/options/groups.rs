@@ -31,7 +31,7 @@ pub(crate) fn number<const N: usize>() -> usize {
 #[serde(default, bound = "")]
 #[command(next_help_heading = None)]
 pub struct Limits<T: ParseTime> {
-    /// Stop at time T: a cell is reached if it is reached by then
+    /// Stop at time T, and leave the rest unreached
     #[arg(long, value_name = "T", value_parser = T::parse_signed, allow_negative_numbers = true)]
     pub until: Option<T>,
 
