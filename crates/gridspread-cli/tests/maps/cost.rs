@@ -160,6 +160,7 @@ fn options_that_make_no_sense_are_bad_usage() {
         ("--crs EPSG:1", "`--crs`"),
         ("--paths out.geojson", "`--to`"),
         ("--corridor out.tif", "`--to`"),
+        ("--corridor out.tif", "`--pairs` to neighbours"),
         ("--zones grid.txt", "`--weights`"),
         ("--table out.csv", "`--weights`"),
         ("--neighbours 16 --backlink out.tif", "knight"),

@@ -62,18 +62,20 @@ pub struct CostOptions {
     #[serde(flatten)]
     pub map: MapOptions,
 
-    /// Which sources go with which targets: nearest, all, or matched (first with first, and so
-    /// on); or with no targets, each source to its neighbours or to all others [default: nearest for --paths, all for --matrix]
-    #[arg(long, value_name = "WHICH", value_parser = Pairs::parse, help_heading = PLACES)]
+    /// What --paths, --matrix and --corridor join. With targets: nearest, all, or matched (first
+    /// with first, and so on). With none: each source to its neighbours, or to all others
+    /// [default: nearest for --paths, all for --matrix]
+    #[arg(long, value_name = "WHICH", value_parser = Pairs::parse)]
     #[serde(default, deserialize_with = "word")]
     pub pairs: Option<Pairs>,
 
     /// Count what this raster holds, such as people a cell, within each of --levels; any grid
-    #[arg(long, value_name = "FILE", help_heading = PLACES)]
+    #[arg(long, value_name = "FILE")]
     pub weights: Option<Input>,
 
-    /// Split the weights by these districts: a vector file of polygons, or a raster
-    #[arg(long, value_name = "FILE", help_heading = PLACES)]
+    /// Split the weights by these districts: a vector file of polygons, or a raster. FILE:FIELD
+    /// chooses the field that names them
+    #[arg(long, value_name = "FILE")]
     pub zones: Option<Input>,
 
     #[command(flatten)]
@@ -108,7 +110,8 @@ pub struct TerrainOptions {
     #[arg(long, value_name = "W[,H]", value_parser = parse_cell_size, allow_hyphen_values = true)]
     pub cell_size: Option<(f64, f64)>,
 
-    /// The values are speeds in km/h, m/s or mph, and the result is minutes; 0 is a barrier
+    /// The values, or those of the --reclass table, are speeds in km/h, m/s or mph, and the result
+    /// is minutes; 0 is a barrier
     #[arg(long, value_name = "UNIT", value_parser = SpeedUnit::parse)]
     #[serde(deserialize_with = "word")]
     pub speed: Option<SpeedUnit>,
@@ -171,7 +174,8 @@ pub struct CostFiles {
     #[arg(long, value_name = "FILE")]
     pub matrix: Option<PathBuf>,
 
-    /// Write a raster or .png of the extra cost of passing each cell, from the sources to the targets
+    /// Write a raster or .png of the extra cost of passing each cell, from the sources to the
+    /// targets, or between sources with --pairs neighbours
     #[arg(long, value_name = "FILE")]
     pub corridor: Option<PathBuf>,
 
@@ -260,8 +264,13 @@ impl Word for Walk {
 }
 
 pub(super) fn needs_targets(option: &str) -> Error {
+    let network = if option == "corridor" {
+        ", or set `$pairs` to neighbours to link the sources"
+    } else {
+        ""
+    };
     Error::usage(format!(
-        "`${option}` needs targets: give `$targets`, `$targets_xy` or `$targets_lonlat`"
+        "`${option}` needs targets: give `$targets`, `$targets_xy` or `$targets_lonlat`{network}"
     ))
 }
 
