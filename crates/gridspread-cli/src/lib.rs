@@ -77,13 +77,13 @@ enum Command {
     },
 }
 
-fn command() -> clap::Command {
+fn parser() -> clap::Command {
     Cli::command().mut_subcommands(help::arrange)
 }
 
 /// Runs the command on `args`, whose first is the program's name, and gives its exit status.
 pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
-    let parsed = command().try_get_matches_from(args);
+    let parsed = parser().try_get_matches_from(args);
     let (cli, matches) = match parsed.and_then(|it| Ok((Cli::from_arg_matches(&it)?, it))) {
         Ok(parsed) => parsed,
         Err(error) => {
@@ -110,7 +110,7 @@ fn dispatch(command: Command, matches: &ArgMatches, console: &mut Console) -> Re
         Command::Completions { shell } => {
             // The generator panics if it cannot write, as on a closed pipe.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut command(), "gridspread", &mut script);
+            clap_complete::generate(shell, &mut parser(), "gridspread", &mut script);
             Ok(console.write_all(&script)?)
         }
         Command::Man { command } => manual(command.as_deref(), console),
@@ -118,7 +118,7 @@ fn dispatch(command: Command, matches: &ArgMatches, console: &mut Console) -> Re
 }
 
 fn manual(name: Option<&str>, console: &mut Console) -> Result<()> {
-    let mut root = command().disable_help_subcommand(true);
+    let mut root = parser().disable_help_subcommand(true);
     root.build();
     let page = match name {
         Some(name) => root.find_subcommand(name).cloned().ok_or_else(|| {
@@ -143,6 +143,6 @@ mod tests {
 
     #[test]
     fn the_flags_of_every_model_fit_together() {
-        command().debug_assert();
+        parser().debug_assert();
     }
 }
