@@ -26,6 +26,7 @@ mod levels;
 mod pasted;
 mod regrid;
 mod run;
+mod scenery;
 mod setting;
 mod words;
 

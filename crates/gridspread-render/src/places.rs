@@ -2,20 +2,11 @@
 
 use gridspread::Position;
 
-use crate::Fact;
 use crate::colours::Rgb;
+use crate::{Fact, Symbol};
 
 /// Points as (row, column), where a cell's centre is at +0.5. A ring ends where it starts.
 pub type Line = Vec<(f64, f64)>;
-
-/// The outline of a piece or a marker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Symbol {
-    Disc,
-    Square,
-    Diamond,
-    Triangle,
-}
 
 /// What stands for a place on a map, besides its outline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,20 +3,7 @@
 use gridspread::{Position, Values, Window};
 
 use crate::colours::Rgb;
-use crate::{Headline, Places, Route, Symbol, Walker};
-
-/// How the cells in one phase are drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Look {
-    /// Reached, but not yet spreading.
-    Waiting,
-    /// Spreading.
-    Hot,
-    /// Over.
-    Spent,
-    /// Coloured by the time at which the cell was reached.
-    Arrival,
-}
+use crate::{Headline, Look, Places, Route, Symbol, Walker};
 
 /// What a cell is before the spread reaches it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -17,7 +17,7 @@ use super::options::BlastQuery;
 use super::report::outcome;
 use super::run::BlastRun;
 use crate::error::Result;
-use crate::views;
+use crate::scenery;
 
 const BOMB: Piece = Piece { name: "bomb", letter: 'B', symbol: Symbol::Disc };
 const CRATE: Piece = Piece { name: "crate", letter: 'C', symbol: Symbol::Square };
@@ -60,7 +60,7 @@ impl BlastRun {
                 of: Box::new(move |at| safety.is_safe(at).then_some(0)),
             }),
             parent: Some(Box::new(move |at| chains.parent(at))),
-            ..views::base(&self.setting, "Blasts", &query.title)
+            ..scenery::base(&self.setting, "Blasts", &query.title)
         };
         if let Some(walker) = query.escape {
             add_escape(&mut scene, walker, self.escape(walker, monitor)?);
@@ -85,7 +85,7 @@ impl BlastRun {
             unit: "ticks".into(),
             backdrop: Box::new(backdrop),
             barrier_name: "wall",
-            ..views::base(&self.setting, &subject, &query.title)
+            ..scenery::base(&self.setting, &subject, &query.title)
         }
     }
 }

@@ -17,8 +17,8 @@ use crate::input::Input;
 use crate::layer::{Layer, Overlay};
 use crate::places::Label;
 use crate::regrid::Reshaped;
+use crate::scenery;
 use crate::setting::Setting;
-use crate::views;
 
 /// A raster of counts, such as people a cell, and the zones that divide it.
 #[derive(Debug)]
@@ -228,16 +228,16 @@ impl Zones {
 
     /// The rings of each zone, on the grid of `map`.
     pub fn outlines(&self, map: &Map) -> Vec<Vec<Line>> {
-        let laid = |shape: &Shape, frame: &Frame| views::lines_of(&map.project(shape, frame));
+        let laid = |shape: &Shape, frame: &Frame| scenery::lines_of(&map.project(shape, frame));
         match &self.drawing {
             Drawing::Polygons(shapes, frame) => shapes.iter().map(|it| laid(it, frame)).collect(),
             Drawing::Numbers(numbers, own) => {
                 let mut shapes = vec![Shape::default(); self.labels.len()];
-                for (index, ring) in views::traced(own.shape, |cell| numbers[cell]) {
+                for (index, ring) in scenery::traced(own.shape, |cell| numbers[cell]) {
                     shapes[index].polygons.push(vec![ring]);
                 }
                 if map.align(own).is_ok() {
-                    return shapes.iter().map(views::lines_of).collect();
+                    return shapes.iter().map(scenery::lines_of).collect();
                 }
                 let frame = own.frame_for(map);
                 shapes.into_iter().map(|shape| laid(&own.to_map(shape), &frame)).collect()

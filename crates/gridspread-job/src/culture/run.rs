@@ -13,8 +13,9 @@ use crate::error::{Error, Result};
 use crate::explain::Explanation;
 use crate::product::{Cells, Form, Product, Raster};
 use crate::run::{Run, State, Stepped, Summary};
+use crate::scenery;
 use crate::setting::Setting;
-use crate::views::{self, View};
+use crate::views::View;
 
 /// A larger extent is printed only on request.
 const MAX_UNASKED_SIDE: u64 = 80;
@@ -222,7 +223,7 @@ impl CultureRun {
             writes_cause: true,
             parent: Some(Box::new(|position| self.timeline.parent(position))),
             window: query.window.or(self.window),
-            ..views::base(&self.setting, "Culture", &None)
+            ..scenery::base(&self.setting, "Culture", &None)
         })
     }
 }

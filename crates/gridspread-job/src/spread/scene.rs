@@ -7,8 +7,8 @@ use super::queries::SpreadRun;
 use crate::error::Result;
 use crate::levels::in_order;
 use crate::options::SpreadQuery;
+use crate::scenery;
 use crate::setting::Setting;
-use crate::views;
 
 /// The part of a scene that does not depend on the model.
 pub(crate) fn scene<'r>(
@@ -20,12 +20,12 @@ pub(crate) fn scene<'r>(
     let setting = run.setting();
     Ok(Scene {
         unit: run.unit().unwrap_or_default().into(),
-        backdrop: views::ground(setting, run.values(), is_barrier),
+        backdrop: scenery::ground(setting, run.values(), is_barrier),
         cause_names: setting.sources.names(),
         levels: in_order(&query.levels, setting.until)?,
         has_bands: !query.levels.is_empty(),
-        parent: views::parents(run.timeline()),
-        ..views::base(setting, subject, &query.title)
+        parent: scenery::parents(run.timeline()),
+        ..scenery::base(setting, subject, &query.title)
     })
 }
 
@@ -34,6 +34,6 @@ pub(crate) fn ignitions(setting: &Setting) -> Places<'_> {
     let sources = &setting.sources.places;
     Places {
         facts: Box::new(|index| vec![Fact::amount("start", sources[index].start, "minutes")]),
-        ..views::places("ignition", Symbol::Disc, sources, setting)
+        ..scenery::places("ignition", Symbol::Disc, sources, setting)
     }
 }

@@ -16,7 +16,7 @@ use crate::input::Input;
 use crate::options::SpreadQuery;
 use crate::product::Outputs;
 use crate::setting::Setting;
-use crate::{heights, views};
+use crate::{heights, scenery};
 
 /// The height of a canopy of which only the cover is known, as FARSITE assumes it.
 const USUAL_CANOPY_M: u8 = 15;
@@ -133,7 +133,7 @@ impl Land {
             barrier_name: "unburnable",
             elevation: self.elevation.as_ref().map(Values::view),
             until: None,
-            ..views::base(&self.setting, subject, &query.title)
+            ..scenery::base(&self.setting, subject, &query.title)
         }
     }
 }

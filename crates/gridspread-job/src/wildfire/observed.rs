@@ -12,8 +12,8 @@ use super::landscape::area;
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::layer::Overlay;
+use crate::scenery;
 use crate::setting::Setting;
-use crate::views;
 use crate::words::rounded;
 
 /// What the real fire burned.
@@ -76,9 +76,9 @@ impl Observed {
     /// Its perimeter, for a view.
     pub fn rings(&self) -> Vec<Line> {
         if !self.outline.is_empty() {
-            return views::lines_of(&self.outline);
+            return scenery::lines_of(&self.outline);
         }
-        let traced = views::traced(self.burned.shape(), |cell| self.burned[cell].into());
+        let traced = scenery::traced(self.burned.shape(), |cell| self.burned[cell].into());
         traced.into_iter().map(|(_, ring)| ring).collect()
     }
 

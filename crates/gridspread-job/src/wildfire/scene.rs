@@ -12,7 +12,7 @@ use super::landscape::{Land, area};
 use super::observed::{Agreement, Observed, Score};
 use crate::options::SpreadQuery;
 use crate::words::percent;
-use crate::{spread, views};
+use crate::{scenery, spread};
 
 /// The most hourly perimeters that a view draws: a longer fire shows every second or third.
 const MAX_DRAWN_HOURS: usize = 12;
@@ -63,7 +63,7 @@ impl<'r> DrawnFire<'r> {
             levels: if query.levels.is_empty() { self.drawn_hours(levels) } else { levels },
             classes: self.errors(),
             page_classes: land.physics.crown.then(|| self.fire_types()),
-            parent: views::parents(timeline),
+            parent: scenery::parents(timeline),
             ..scene
         }
     }
@@ -132,7 +132,7 @@ impl<'r> DrawnFire<'r> {
     fn perimeter(self) -> Option<Places<'r>> {
         let (score, observed) = self.observed?;
         let outline = observed.rings();
-        let position = views::inside(&outline, self.land.setting.map.shape);
+        let position = scenery::inside(&outline, self.land.setting.map.shape);
         let markers = vec![Marker { position, number: 1, outline, ..Marker::default() }];
         Some(Places {
             facts: Box::new(|_| vec![Fact::amount("area", score.hectares, "ha")]),

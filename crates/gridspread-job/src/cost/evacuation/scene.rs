@@ -13,7 +13,8 @@ use crate::cost::weights_table::Counts;
 use crate::error::Result;
 use crate::levels::check_levels;
 use crate::options::SpreadQuery;
-use crate::views::{self, View};
+use crate::scenery;
+use crate::views::View;
 
 /// The outlooks that are not coloured by their time.
 const CLASSES: [(Outlook, Rgb); 3] =
@@ -25,7 +26,7 @@ impl EvacuationRun {
         let route = |pair: &Escape| {
             route(pair, [(TARGETS, pair.target), (SOURCES, pair.source)], setting, &self.targets)
         };
-        let shelters = views::places("shelter", Symbol::Disc, &setting.sources.places, setting);
+        let shelters = scenery::places("shelter", Symbol::Disc, &setting.sources.places, setting);
         let mut places = vec![shelters, self.target_places()];
         places.extend(self.zone_places(query, monitor)?);
         let scene = Scene {
@@ -36,14 +37,14 @@ impl EvacuationRun {
             answer: Fact::sentence(&self.outlooks(&[Moment { time: 0.0, counts: &[] }])[0]),
             answer_time: Some(0.0),
             notes: vec![beyond_the_hazard(self.options.horizon, unit)],
-            backdrop: views::ground(setting, model.values(), |cell| model.is_barrier(cell)),
+            backdrop: scenery::ground(setting, model.values(), |cell| model.is_barrier(cell)),
             places,
             routes: self.routes(monitor)?.iter().map(route).collect(),
             toward: true,
             levels: check_levels(&query.levels, None)?,
             has_bands: !query.levels.is_empty(),
             classes: Some(self.classes()),
-            ..views::base(setting, "Evacuation", &query.title)
+            ..scenery::base(setting, "Evacuation", &query.title)
         };
         let (rows, cols) = setting.map.shape;
         let from_zero = |time: f64| if time.is_finite() { time.max(0.0) } else { time };
@@ -97,7 +98,7 @@ impl EvacuationRun {
     fn target_places(&self) -> Places<'_> {
         const NAME: &str = "latest time to leave";
         let (targets, unit) = (&self.targets.places, self.terrain.unit().unwrap_or_default());
-        let mut places = views::places("target", Symbol::Diamond, targets, &self.setting);
+        let mut places = scenery::places("target", Symbol::Diamond, targets, &self.setting);
         for (marker, target) in places.markers.iter_mut().zip(targets.iter()) {
             marker.position = self.start(target).map_or(marker.position, position);
         }

@@ -11,8 +11,8 @@ use crate::cost::routes::route_feature;
 use crate::cost::terrain::{LengthUnit, Terrain};
 use crate::cost::weights::Weights;
 use crate::places::Resolved;
+use crate::scenery;
 use crate::setting::Setting;
-use crate::views;
 use crate::words::{percent, weight};
 
 /// Adds what the cells' values are, their heights and their size.
@@ -42,7 +42,7 @@ pub(in crate::cost) fn route(
     targets: &Resolved,
 ) -> Route {
     let (shape, _) = route_feature(pair, &setting.sources, targets, &setting.map);
-    let lines = shape.lines.into_iter().flat_map(|line| views::split_at_seam(line, &setting.map));
+    let lines = shape.lines.into_iter().flat_map(|line| scenery::split_at_seam(line, &setting.map));
     Route { lines: lines.collect(), ends, cost: pair.found.cost }
 }
 
@@ -50,8 +50,8 @@ pub(in crate::cost) fn route(
 pub(in crate::cost) fn zones<'r>(weights: &Weights, map: &Map) -> Option<Places<'r>> {
     let zones = weights.zones.as_ref()?;
     let marker = |(label, outline): (_, Vec<_>)| {
-        let position = views::inside(&outline, map.shape);
-        Marker { outline, ..views::marker(label, position) }
+        let position = scenery::inside(&outline, map.shape);
+        Marker { outline, ..scenery::marker(label, position) }
     };
     let markers = zones.labels.iter().zip(zones.outlines(map)).map(marker).collect();
     Some(Places::new("zone", Mark::Outline, INK, markers))

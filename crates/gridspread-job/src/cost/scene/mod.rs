@@ -12,8 +12,8 @@ use super::run::CostRun;
 use super::weights_table::{Counts, WeightsTable};
 use crate::error::Result;
 use crate::options::SpreadQuery;
+use crate::scenery;
 use crate::spread::{self, SpreadRun};
-use crate::views;
 pub(super) use common::{on_terrain, route, share, zones};
 
 /// The indices in a scene's places. Zones come last.
@@ -85,7 +85,7 @@ impl CostRun {
     /// Each stands at the cell whose cost the command gives.
     fn targets(&self) -> Places<'_> {
         let targets = &self.targets.places;
-        let mut places = views::places("target", Symbol::Diamond, targets, &self.setting);
+        let mut places = scenery::places("target", Symbol::Diamond, targets, &self.setting);
         for (marker, place) in places.markers.iter_mut().zip(targets.iter()) {
             let costs = place.cells.each().map(|cell| (cell, self.timeline.arrival(cell)));
             let best = costs.filter(|it| it.1.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1));

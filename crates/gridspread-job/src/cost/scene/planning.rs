@@ -10,7 +10,7 @@ use crate::cost::capacity::Loads;
 use crate::cost::run::CostRun;
 use crate::cost::sites::{Coverage, Site};
 use crate::places::Place;
-use crate::views;
+use crate::scenery;
 
 impl CostRun {
     pub(super) fn plan_subject(&self) -> Option<&'static str> {
@@ -36,7 +36,7 @@ impl CostRun {
             facts.push(self.cost_fact("start", sources[index].start));
             facts
         };
-        let places = views::places("source", Symbol::Disc, sources, &self.setting);
+        let places = scenery::places("source", Symbol::Disc, sources, &self.setting);
         Places { facts: Box::new(facts), writes_answer: loads.is_some(), ..places }
     }
 
@@ -60,7 +60,7 @@ impl CostRun {
                 .chain(candidate)
                 .collect()
         };
-        let places = views::places("site", Symbol::Square, sites, &self.setting);
+        let places = scenery::places("site", Symbol::Square, sites, &self.setting);
         Places { colour: HOT, facts: Box::new(facts), writes_answer: true, ..places }
     }
 

@@ -9,8 +9,9 @@ use crate::error::Result;
 use crate::levels::levels_or_round;
 use crate::options::SpreadQuery;
 use crate::product::Product;
+use crate::scenery;
 use crate::spread::SpreadRun;
-use crate::views::{self, View};
+use crate::views::View;
 
 /// A corridor is drawn up to this share of the cost of its route. Further out it would be the whole
 /// map, and its colours would be spent there.
@@ -67,13 +68,13 @@ impl CostRun {
         let scene = Scene {
             looks: &[Look::Arrival],
             until: None,
-            backdrop: views::ground(setting, model.values(), |cell| model.is_barrier(cell)),
+            backdrop: scenery::ground(setting, model.values(), |cell| model.is_barrier(cell)),
             places: vec![
                 self.sources(),
                 Places { writes_answer: false, ..self.targets() },
                 self.sites(),
             ],
-            ..views::base(setting, subject, &query.title)
+            ..scenery::base(setting, subject, &query.title)
         };
         on_terrain(scene, model, &self.terrain)
     }

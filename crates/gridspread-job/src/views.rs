@@ -1,8 +1,5 @@
 //! Pictures, animations, pages and terminal play of any timeline.
 
-mod outlines;
-mod scene;
-
 use std::borrow::Borrow;
 use std::io::{self, IsTerminal};
 use std::path::Path;
@@ -12,8 +9,6 @@ pub use gridspread_render::restore_terminal;
 use gridspread_render::{self as render, Scene, Viewable};
 
 use crate::error::{Error, Result};
-pub(crate) use outlines::{inside, lines_of, split_at_seam, traced};
-pub(crate) use scene::{base, ground, marker, parents, places};
 
 /// Where a view is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

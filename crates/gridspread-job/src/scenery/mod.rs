@@ -1,15 +1,18 @@
 //! The parts of a scene that every model fills in the same way.
 
+mod outlines;
+
 use gridspread::{ArrivalField, Cell, Position, Values, Window, memory};
 use gridspread_geo::{Crs, Georef, position};
 use gridspread_io::Notation;
 use gridspread_render::colours::PAPER;
 use gridspread_render::{Backdrop, Mark, Marker, Parent, Places, Scene, Symbol};
 
-use super::outlines::{lines_of, traced_places};
 use crate::options::{flag, spell};
 use crate::places::{Label, Place};
 use crate::setting::Setting;
+use outlines::traced_places;
+pub(crate) use outlines::{inside, lines_of, split_at_seam, traced};
 
 /// A scene with a job's title, warnings, time limit and coordinates. Unless the user gave a `title`,
 /// it is the `subject` and the name of the input.
