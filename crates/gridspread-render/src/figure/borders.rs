@@ -170,7 +170,8 @@ fn label_causes<C: Clock>(canvas: &mut Canvas, map: &Map<C>, labels: &mut Labels
     for (cause, points) in lands {
         let mut rows: Vec<_> = points.chunk_by(|a, b| a.1 == b.1 && b.0 - a.0 < 30.0).collect();
         rows.sort_by_key(|row| usize::MAX - row.len());
-        let middles = rows.iter().map(|row| row[row.len() / 2]);
+        // The middle of a wide land is where the small ones that it has enclosed lie.
+        let middles = rows.iter().map(|row| row[(row.len() / 2).min(12)]);
         labels.write(canvas, &format!("{} {cause}", plan.scene.cause_name), middles, LABEL);
     }
 }
