@@ -28,6 +28,8 @@ mod tight_moves;
 mod tile_buffer;
 mod tiles;
 mod times;
+mod triangle_border;
+mod triangle_sweep;
 mod untile;
 mod width;
 mod worker;

@@ -2,9 +2,10 @@
 
 use fearless_simd::{Level, Simd, SimdBase, SimdMask};
 
-use super::any_angle::{self, triangle::TimedStencil};
+use super::any_angle::triangle::TimedStencil;
 use super::moves::{each_move, reach};
 use super::tile_buffer::{Changes, TileBuffer};
+use super::triangle_sweep;
 use super::{HALO, Lane, Lookahead, Many, Move, Rule, TILE, Width};
 use crate::vector::vectorised;
 
@@ -117,7 +118,7 @@ fn relax_line<S: Simd, T: Lane, R: Rule<T>, const FLIPPED: bool, const WAY: isiz
         improved |= last.store(simd, &mut buffer.times.line_mut(line)[lane..]) << lane;
     }
     if const { R::ANY_ANGLE } {
-        improved |= any_angle::sweep::relax_line::<S, T, FLIPPED, WAY>(simd, buffer, line);
+        improved |= triangle_sweep::relax_line::<S, T, FLIPPED, WAY>(simd, buffer, line);
     }
     improved
 }

@@ -1,6 +1,5 @@
 //! One visit to a tile: read it, relax it until nothing changes, write it, tell its neighbours.
 
-use super::any_angle::border;
 use super::any_angle::triangle::{self, TimedCell};
 use super::floor::{Floors, raise};
 use super::halo_exchange::{CellMask, HaloExchange};
@@ -9,6 +8,7 @@ use super::moves::reach;
 use super::narrow_front::{Exit, NarrowFront};
 use super::sweep::Sweeps;
 use super::tile_buffer::{Changes, Region, TileBuffer, at};
+use super::triangle_border;
 use super::{CellReader, Lane, Lookahead, Move, One, Rule, TILE};
 
 pub struct Worker<'a, 'b, T: Lane, R> {
@@ -114,8 +114,8 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
                 exchange.repeat_if_overtaken();
             }
             let mut leave = |row, col, time: T| exits.push((row, col, time.widen(exchange.base)));
-            border::cross(upright, &mut vertical, &mut leave);
-            border::cross(flipped, &mut horizontal, &mut leave);
+            triangle_border::cross(upright, &mut vertical, &mut leave);
+            triangle_border::cross(flipped, &mut horizontal, &mut leave);
         }
         for row in vertical.exits() {
             exchange.deliver_line::<false>(row, upright.times.line(row));

@@ -5,9 +5,7 @@
 //! above the eight-neighbour one, and a road one cell wide keeps its speed. Most of the error that
 //! is left would arise beside a point, so the cells there start from [`straight`] lines.
 
-pub(super) mod border;
 pub mod straight;
-pub(super) mod sweep;
 pub mod triangle;
 
 use super::rule::Part;

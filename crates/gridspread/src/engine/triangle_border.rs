@@ -1,10 +1,10 @@
 //! The triangles that no sweep tries: those that run along a line of the halo, with their far corner
 //! in the tile.
 
-use super::triangle::{self, TimedStencil};
-use crate::engine::sweep::Sweeps;
-use crate::engine::tile_buffer::{TileBuffer, at};
-use crate::engine::{Lane, Move, One, TILE};
+use super::any_angle::triangle::{self, TimedStencil};
+use super::sweep::Sweeps;
+use super::tile_buffer::{TileBuffer, at};
+use super::{Lane, Move, One, TILE};
 
 /// Lowers the buffer's two halo lines. `leave` gets the offers to the corners, by row and column.
 pub fn cross<T: Lane, const FLIPPED: bool>(

@@ -2,9 +2,9 @@
 
 use fearless_simd::{Simd, SimdBase, SimdMask};
 
-use super::triangle::{self, TimedStencil};
-use crate::engine::tile_buffer::TileBuffer;
-use crate::engine::{Lane, Many, Move, TILE, Width};
+use super::any_angle::triangle::{self, TimedStencil};
+use super::tile_buffer::TileBuffer;
+use super::{Lane, Many, Move, TILE, Width};
 use crate::vector::ones;
 
 /// Tries the triangles that enter `line` going this way, and gives the lanes that improved.
