@@ -70,6 +70,22 @@ impl<T: Lane> Plane<T> {
         self.0[at(line, 0)..].first_chunk_mut().expect("a line lies within its plane")
     }
 
+    /// The vector at `lane`, with each number moved on by one lane, or with `by` −1 back by one.
+    ///
+    /// Loading it in one go would straddle two of a sweep's last stores, and wait for both.
+    #[inline(always)]
+    pub fn shifted<S: Simd>(&self, simd: S, line: isize, lane: isize, by: isize) -> T::Vector<S> {
+        let cells: &[T; TILE + 2 * GAP] = self.0[at(line, -(GAP as isize))..]
+            .first_chunk()
+            .expect("a line lies within its plane");
+        let (width, length) = (Many(simd), T::Vector::<S>::LEN);
+        let first = GAP + lane as usize;
+        match by {
+            1 => T::slide_up(width.load(&cells[first - length..]), width.load(&cells[first..])),
+            _ => width.load(&cells[first..]).slide::<1>(width.load(&cells[first + length..])),
+        }
+    }
+
     /// The part of this plane that lies on the grid, for the tile whose first cell is `origin`.
     /// The rest becomes `outside`.
     pub fn patch(&mut self, region: Region, outside: T) -> Patch<'_, T> {
