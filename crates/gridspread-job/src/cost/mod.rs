@@ -2,6 +2,7 @@
 
 mod capacity;
 mod cover;
+mod directions;
 mod evacuation;
 mod inputs;
 mod method;

@@ -7,7 +7,7 @@ use gridspread::Neighbours;
 use gridspread::cost::{Precision, SpeedUnit, Walk};
 use serde::Deserialize;
 
-use super::method::Directions;
+use super::directions::Directions;
 use super::planning_options::{EvacuationOptions, NO_PLAN, PlanningOptions};
 use super::travel::TravelOptions;
 use crate::error::{Error, Result};
@@ -254,6 +254,12 @@ impl Word for SpeedUnit {
             "mph" => Ok(Self::MilesPerHour),
             _ => Err("expected km/h, m/s or mph".into()),
         }
+    }
+}
+
+impl Word for Precision {
+    fn parse(text: &str) -> Result<Self, String> {
+        choose(&[("double", Self::Double), ("single", Self::Single)], text)
     }
 }
 

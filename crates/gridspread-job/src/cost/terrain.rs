@@ -9,7 +9,7 @@ use gridspread_io::{ClassTable, read_slope_factors};
 use serde::Serialize;
 
 use super::cover::Cover;
-use super::method::Directions;
+use super::directions::Directions;
 use super::options::{CostOptions, TerrainOptions};
 use super::road_speeds::RoadSpeeds;
 use super::travel::TravelOptions;

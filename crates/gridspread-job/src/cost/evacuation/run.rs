@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use gridspread::analysis::evacuation::{Escape, Evacuation, Hazard, Outlook};
 use gridspread::{Cell, Monitor, Values};
 
+use crate::cost::directions::Directions;
 use crate::cost::inputs::Inputs;
-use crate::cost::method::Directions;
 use crate::cost::options::{CostOptions, NO_WEIGHTS, needs_targets};
 use crate::cost::planning_options::EvacuationOptions;
 use crate::cost::terrain::Terrain;
