@@ -193,7 +193,7 @@ def test_capacity(view, folder):
     job += ("--capacity", "capacity", "--within", 60)
     page, weights = view(*job), folder.json(*job)["weights"]
     served = share(weights["all"]["served"], weights["all"]["total"])
-    assert f"Served: {served}" in page.text("notes")
+    assert f"Served within 60 minutes: {served}" in page.text("notes")
     assert page.table("source") == [
         [it["name"], f"{it['served']:,.0f} of {it['capacity']:,.0f}", f"{it['radius']:.0f} minutes"]
         for it in weights["sources"]

@@ -71,7 +71,7 @@ def test_zones_are_outlined_and_have_their_share(view, folder):
     job = (*COVERAGE, "--zones", COST / "districts.geojson")
     page, zones = view(*job), folder.json(*job)["weights"]["zones"]
     assert [row[:2] for row in page.table("zone")] == [
-        [it["name"], f"{it['within'][2]:,.0f} ({it['shares'][2]:.1%})"] for it in zones
+        [it["name"], f"{it['within'][0]:,.0f} ({it['shares'][0]:.1%})"] for it in zones
     ]
     corners = page.script("it.run.places.groups.at(-1)[0].outline[0]")
     assert all(pixel[3] > 0 for pixel in page.pixels("overlay", corners))
