@@ -90,8 +90,10 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
         let (mut start, mut end) = (earlier(zero, earliest), timeline.end());
         if scene.window.is_some() && coarse.stride == 1 && !arrivals.is_empty() {
             // A window far from the sources is busy for a sliver of the run.
-            start = earlier(earliest, earliest.just_before());
-            end = earlier(end, changes().fold(start, later));
+            end = earlier(end, changes().fold(earliest, later));
+            if earliest.since(start) > end.since(start) / 10.0 {
+                start = earliest.just_before();
+            }
         }
         if let Some(walker) = &scene.walker {
             end = later(end, C::from_f64(walker.moves.len() as f64));

@@ -4,7 +4,7 @@
 //! in turn claims, breadth first, every unclaimed cell that it reaches by tight steps. So the first
 //! listed wins a tie, a path stays within its label, and parents form no cycle where steps are free.
 
-use super::any_angle::straight;
+use super::any_angle::straight::{self, Offer};
 use super::plan::{LABEL_BITS, MOST_SOURCES};
 use super::tight_moves::tight_moves;
 use super::{CellReader, Move, Plan, Real, Rule, Times};
@@ -32,9 +32,7 @@ impl Predecessors {
         let cols = words.cols();
         let is_root =
             |(row, col): Cell, start| times.get(row * cols + col) == T::from_f64(start).into();
-        let lines = |index, offer: &mut dyn FnMut(Cell, f64)| {
-            straight::around(rule, reader, plan, index, offer)
-        };
+        let lines = |index, offer: Offer<'_>| straight::around(rule, reader, plan, index, offer);
         Self::claimed(words, reader.wraps(), plan, &is_root, &lines)
     }
 
@@ -44,7 +42,7 @@ impl Predecessors {
         wraps: bool,
         plan: &Plan,
         is_root: &dyn Fn(Cell, f64) -> bool,
-        lines: &dyn Fn(usize, &mut dyn FnMut(Cell, f64)),
+        lines: &dyn Fn(usize, Offer<'_>),
     ) -> Self {
         let (mut flood, mut ends) = (Flood::new(&mut words, wraps), Vec::new());
         for (index, source) in plan.sources.iter().enumerate() {

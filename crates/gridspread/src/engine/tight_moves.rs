@@ -86,7 +86,7 @@ fn tight_line<S: Simd, T: Real, R: Rule<T>>(
                 time = Width::<T>::at_most(width, time, triangle::from_parent::<T, _>(width, &stencil, by, thresholds));
             }
             let bit = Width::<T>::number(width, (1 << by.index()).into());
-            moves = moves + time.simd_eq(stencil.time(by)).select(bit, zero);
+            moves += time.simd_eq(stencil.time(by)).select(bit, zero);
         });
         (0..length).for_each(|lane| out[lane] = moves[lane].bits() as u32 & u32::from(u16::MAX));
     }

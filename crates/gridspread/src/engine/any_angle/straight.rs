@@ -4,7 +4,10 @@ use crate::engine::{CellReader, Lane, Move, Plan, ReaderStencil, Rule, Stencil};
 use crate::{Cell, stop};
 
 /// Cells within this many rows and columns of a point start from a straight line.
-pub const REACH: isize = 8;
+const REACH: isize = 8;
+
+/// Takes a cell that starts from a straight line, and its time.
+pub type Offer<'a> = &'a mut dyn FnMut(Cell, f64);
 
 /// The cells that a line from (0, 0) to `by` passes through, each with its share of the line.
 pub fn crossed(by: Move) -> impl Iterator<Item = (Move, f64)> {
@@ -64,14 +67,13 @@ pub fn cost(reader: &dyn CellReader<f64>, cell: Cell, by: Move) -> f64 {
     mean * length(reader, cell.0, by)
 }
 
-/// Calls `offer` with each cell that starts from a straight line, and its time, if the source with
-/// this index is a point.
+/// Offers the ends of the lines from the source with this index, if it is a point.
 pub fn around<T: Lane, R: Rule<T>>(
     rule: &R,
     reader: &dyn CellReader<T>,
     plan: &Plan,
     index: usize,
-    offer: &mut dyn FnMut(Cell, f64),
+    offer: Offer<'_>,
 ) {
     let source = &plan.sources[index];
     if R::ANY_ANGLE && rule.part().map_or(source.cells().len() == 1, |part| part.points[index]) {
@@ -80,12 +82,7 @@ pub fn around<T: Lane, R: Rule<T>>(
     }
 }
 
-fn lines_from<T: Lane>(
-    reader: &dyn CellReader<T>,
-    cell: Cell,
-    start: f64,
-    offer: &mut dyn FnMut(Cell, f64),
-) {
+fn lines_from<T: Lane>(reader: &dyn CellReader<T>, cell: Cell, start: f64, offer: Offer<'_>) {
     let (span, stencil) = (|| -REACH..=REACH, ReaderStencil { reader, cell });
     let square = || span().flat_map(|rows| span().map(move |cols| Move { rows, cols }));
     let values: Vec<f64> = square().map(|at| stencil.value(at).into()).collect();
