@@ -45,11 +45,11 @@ fn a_moisture_file_may_have_flammaps_header_and_its_seventh_column() {
 }
 
 #[test]
-fn an_fmd_is_refused_by_name() {
+fn an_fmd_is_read_whatever_it_is_called() {
     let model = "METRIC\n20 AB1 1 0 0 2 0 static 60 50 40 30 20 18000 18000 Shrubs\n";
     let sandbox = Sandbox::with(&[("a.asc", &ascii("20")), ("models.txt", model)]);
     let ran = sandbox.run(&format!("wildfire a.asc --fuel-models models.txt {WINDY}"));
-    assert_says(&ran.fails(1), &["models.txt", ".fmd"]);
+    assert_says(&ran.ok(), &["Burnable: 1 of 1 cell"]);
 }
 
 #[test]

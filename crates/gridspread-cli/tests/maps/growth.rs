@@ -15,9 +15,10 @@ fn ones() -> Sandbox {
 #[test]
 fn a_page_holds_the_ground_that_routes_share_once() {
     let sandbox = ones();
-    let [bare, busy] = [1, 3000].map(|count| {
-        sandbox.write("to.csv", points(count));
-        sandbox.run("cost grid.txt --from 0,0 --to to.csv -o a.html").ok();
+    sandbox.write("to.csv", points(3000));
+    // Both pages list the targets, but the first reaches none.
+    let [bare, busy] = ["--until 0", ""].map(|limit| {
+        sandbox.run(&format!("cost grid.txt --from 0,0 --to to.csv {limit} -o a.html")).ok();
         sandbox.bytes("a.html").len()
     });
     // A route has some 130 cells, and a point takes 12 bytes.
