@@ -25,13 +25,15 @@ MALAWI = (
     "--levels 30,60,120"
 )
 
-# Gives the milliseconds from an edit until the frame after the one that draws it, and the state.
+# Gives the milliseconds from an edit until the frame after the one that draws it, and what the next
+# edit needs of the state. The driver keeps in the page's memory whatever a script returns.
 EDIT = """
 const it = await editor, start = performance.now();
 const body = JSON.stringify({ edit: { edit: arguments[0] } });
 await it.link.request("action", { method: "POST", body });
 await new Promise(requestAnimationFrame);
-return [performance.now() - start, it.state];
+const { shape, places, classes, done } = it.state;
+return [performance.now() - start, { shape, places, classes, done }];
 """
 
 Edit = dict[str, Any]

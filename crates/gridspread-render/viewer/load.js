@@ -34,12 +34,13 @@ async function unpack({ length, width, packed }) {
 /**
  * The data that `page_data` gives.
  * @param {ArrayBuffer} buffer
+ * @param {number} first Its first byte.
  * @returns {Data}
  */
-function readRaw(buffer) {
-  const body = 4 + new DataView(buffer).getUint32(0, true);
+function readRaw(buffer, first) {
+  const body = first + 4 + new DataView(buffer).getUint32(first, true);
   /** @type {{facts: Facts, columns: Record<string, [number, number]>}} */
-  const { facts, columns } = JSON.parse(new TextDecoder().decode(buffer.slice(4, body)));
+  const { facts, columns } = JSON.parse(new TextDecoder().decode(buffer.slice(first + 4, body)));
   const named = Object.entries(columns).map(([name, [start, length]]) => [
     name,
     buffer.slice(body + start, body + start + length),

@@ -1,9 +1,9 @@
 // A run's data, and questions about one block of it.
 
 class Run {
-  /** @param {ArrayBuffer} buffer As `page_data` gives it. */
-  static fromBytes(buffer) {
-    return new Run(readRaw(buffer));
+  /** @param {ArrayBuffer} buffer What `page_data` gives, from its byte `first` on. */
+  static fromBytes(buffer, first = 0) {
+    return new Run(readRaw(buffer, first));
   }
 
   /** @param {Data} data */

@@ -76,10 +76,10 @@ fn origins<C: Clock>(grid: &SampledGrid<C>) -> Named {
         let index = grid.plan.scene.parent.as_ref().and_then(|parent| link(grid, parent, spot));
         index.map_or(0, |index| index as i32 - spot.index as i32).to_le_bytes()
     };
-    vec![
-        ("cause", Column::new(grid.spots().map(cause))),
-        ("back", Column::new(grid.spots().map(back))),
-    ]
+    // Following routes takes longer than all the other columns.
+    let row = |row| Vec::from_iter((0..grid.lattice.cols).map(|col| back(grid.spot((row, col)))));
+    let rows = threads::map(grid.plan.scene.threads, 0..grid.lattice.rows, row);
+    vec![("cause", Column::new(grid.spots().map(cause))), ("back", Column::new(rows.concat()))]
 }
 
 /// A stop and a small number in one.

@@ -51,7 +51,7 @@ async function ask(address, options) {
  */
 function readFrame(bytes) {
   const end = 4 + new DataView(bytes).getUint32(0, true);
-  return [JSON.parse(new TextDecoder().decode(bytes.slice(4, end))), Run.fromBytes(bytes.slice(end))];
+  return [JSON.parse(new TextDecoder().decode(bytes.slice(4, end))), Run.fromBytes(bytes, end)];
 }
 
 /** @param {Action | undefined} action */
