@@ -4,7 +4,7 @@ use fearless_simd::{Level, Simd, SimdBase};
 
 use super::lane::{Stamp, earlier};
 use super::line::{compare, update};
-use super::tile_buffer::{Plane, at};
+use super::plane::{Plane, at};
 use super::tiles::{Tile, Tiles};
 use super::{Lane, Move, TILE};
 use crate::Cell;

@@ -6,7 +6,8 @@ use fearless_simd::{Simd, SimdBase, SimdMask, f32x8};
 
 use super::any_angle::triangle::TimedStencil;
 use super::moves::{each_move, reach};
-use super::tile_buffer::{Region, TileBuffer};
+use super::plane::Region;
+use super::tile_buffer::TileBuffer;
 use super::{CellReader, Many, Move, Plan, Rule, TILE};
 use crate::vector::{self, vectorised};
 use crate::{Cell, SolveError, threads};

@@ -17,6 +17,7 @@ mod lost_steps;
 mod moves;
 mod narrow_front;
 mod plan;
+mod plane;
 mod predecessors;
 mod queue;
 pub mod reference;

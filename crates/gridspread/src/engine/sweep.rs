@@ -4,7 +4,8 @@ use fearless_simd::{Level, Simd, SimdBase, SimdMask};
 
 use super::any_angle::triangle::TimedStencil;
 use super::moves::{each_move, reach};
-use super::tile_buffer::{Changes, TileBuffer};
+use super::plane::Changes;
+use super::tile_buffer::TileBuffer;
 use super::triangle_sweep;
 use super::{HALO, Lane, Lookahead, Many, Move, Rule, TILE, Width};
 use crate::vector::vectorised;
@@ -184,7 +185,9 @@ fn relax_stretch<S: Simd, T: Lane, R: Rule<T>, const FLIPPED: bool, const WAY: i
             let stencil = buffer.stencil(width, line - along.rows, first - along.cols);
             let times = match const { Stretch::<S, T>::LENGTH == TILE && R::MOST_MOVES <= 8 } {
                 true => last.shifted(simd, index, along.cols),
-                false if along.cols.abs() == 1 => buffer.times.shifted(simd, line - along.rows, first, along.cols),
+                false if along.cols.abs() == 1 => {
+                    buffer.times.shifted(simd, line - along.rows, first, along.cols)
+                }
                 false => stencil.time(Move::STAY),
             };
             best.0[index] = best.0[index].min(times + stencil.step(rule, by));

@@ -4,7 +4,8 @@ use fearless_simd::{Select, Simd, SimdBase};
 
 use super::any_angle::triangle::{self, TimedCell, TimedStencil};
 use super::moves::{each_move, reach};
-use super::tile_buffer::{Region, TileBuffer};
+use super::plane::Region;
+use super::tile_buffer::TileBuffer;
 use super::times::with_stamps;
 use super::{CellReader, HALO, Many, Move, Plan, Real, Rule, TILE, Times, Width};
 use crate::vector::{self, vectorised};
@@ -83,7 +84,8 @@ fn tight_line<S: Simd, T: Real, R: Rule<T>>(
             if const { R::ANY_ANGLE } {
                 let [col, row] = [col + by.cols, row + by.rows].map(|it| (it + HALO as isize) as usize);
                 let thresholds = [width.load(&by_col[col..]), width.splat(by_row[row])];
-                time = Width::<T>::at_most(width, time, triangle::from_parent::<T, _>(width, &stencil, by, thresholds));
+                let between = triangle::from_parent::<T, _>(width, &stencil, by, thresholds);
+                time = Width::<T>::at_most(width, time, between);
             }
             let bit = Width::<T>::number(width, (1 << by.index()).into());
             moves += time.simd_eq(stencil.time(by)).select(bit, zero);

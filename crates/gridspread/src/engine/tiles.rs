@@ -6,7 +6,7 @@ use super::TILE;
 use fearless_simd::Simd;
 
 use super::lane::{Stamp, earlier};
-use super::tile_buffer::Changes;
+use super::plane::Changes;
 use crate::Cell;
 use crate::threads::lock;
 use crate::vector::ones;

@@ -2,8 +2,9 @@
 //! in the tile.
 
 use super::any_angle::triangle::{self, TimedStencil};
+use super::plane::at;
 use super::sweep::Sweeps;
-use super::tile_buffer::{TileBuffer, at};
+use super::tile_buffer::TileBuffer;
 use super::{Lane, Move, One, TILE};
 
 /// Lowers the buffer's two halo lines. `leave` gets the offers to the corners, by row and column.

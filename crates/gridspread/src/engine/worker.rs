@@ -6,8 +6,9 @@ use super::halo_exchange::{CellMask, HaloExchange};
 use super::lane::Stamp;
 use super::moves::reach;
 use super::narrow_front::{Exit, NarrowFront};
+use super::plane::{Changes, Region, at};
 use super::sweep::Sweeps;
-use super::tile_buffer::{Changes, Region, TileBuffer, at};
+use super::tile_buffer::TileBuffer;
 use super::triangle_border;
 use super::{CellReader, Lane, Lookahead, Move, One, Rule, TILE};
 
