@@ -217,8 +217,8 @@ def test_every_flag_has_its_word_in_python(model):
     usage = [sys.executable, "-m", "gridspread", model, "--help"]
     text = subprocess.run(usage, capture_output=True, text=True, check=True).stdout
     flags = re.findall(r"^ {2,6}(?:-\w, )?--([a-z-]+)", text, re.MULTILINE)
-    words = set(NOT_NEEDED.get(model, ()))
-    for owner in MODELS[model]:
+    words = {*NOT_NEEDED.get(model, ()), gs.live.__name__}
+    for owner in [*MODELS[model], gs.live]:
         members = inspect.getmembers(owner) if inspect.isclass(owner) else [("", owner)]
         for name, member in members:
             words |= {name, name.removeprefix("save_")}
