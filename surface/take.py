@@ -50,6 +50,8 @@ JOBS = {
         --to examples/cost/villages.csv --levels 30 --paths paths.geojson --matrix matrix.csv
         --table table.csv""",
     "wildfire": f"{VALLEY} {DRY} --from 105,30 --until 60 --area area.csv",
+    "wildfire, observed": f"""{VALLEY} {DRY} --from 105,30 --until 60 --area area.csv --start 12:00
+        --crown --spotting --observed examples/wildfire/observed.geojson""",
     "wildfire, head": f"{VALLEY} {DRY}",
     "wildfire, study": f"{VALLEY} {DRY} --until 30 --runs 2 --sizes sizes.csv",
     "blast": "blast examples/blast/game.json --rules pommerman --at 2 --escape 2,1 --best-bomb",
@@ -152,7 +154,7 @@ def main() -> None:
     parser.add_argument("--no-rust", action="store_true", help="skip the part that compiles")
     options, changes = parser.parse_args(), list[str]()
     for part in (rust, python, flags, outputs)[options.no_rust :]:
-        snapshot, now = HERE / f"{part.__name__}.txt", list(part())
+        snapshot, now = HERE / f"{part.__name__}.txt", list(dict.fromkeys(part()))
         if broken := promises.broken(part.__name__, now):
             sys.exit("\n".join([f"No longer offered, from released/{snapshot.name}:", *broken]))
         if options.write:

@@ -82,13 +82,13 @@ class CostSolver:
         return self._core.step(cell)
 
     def route(
-        self, start: Cell, goal: Cell, *, until: float | None = None
+        self, source: Cell, target: Cell, *, until: float | None = None
     ) -> tuple[list[Cell], float] | None:
         """The cells of a least-cost route and its cost, or None if there is none within `until`.
 
-        It searches toward the goal, and leaves the last solve as it was.
+        It searches toward the target, and leaves the last solve as it was.
 
         >>> gs.CostSolver([[1, 1, 3]]).route((0, 0), (0, 2))
         ([(0, 0), (0, 1), (0, 2)], 3.0)
         """
-        return self._core.route(start, goal, until)
+        return self._core.route(source, target, until)

@@ -76,7 +76,7 @@ def test_with_out_no_array_is_allocated():
         (lambda it: it.set((1, 0), 1), gs.UsageError, "off a grid"),
         (lambda it: it.set((0, 0), -1), gs.InputError, "negative"),
         (lambda it: it.step(3), gs.UsageError, "a row and a column"),
-        (lambda it: it.route((0, 0), (0, 3)), gs.UsageError, "`goal`"),
+        (lambda it: it.route((0, 0), (0, 3)), gs.UsageError, "`target`"),
         (lambda _: gs.CostSolver([[1]], neighbours=16), gs.UsageError, "4 or 8"),
         (lambda _: gs.cost_distance([[1]], start_values=[[0]]).matrix(), gs.UsageError, "matrix"),
         (lambda _: gs.fire([[1]], (0, 0, -1)), gs.InputError, "0 or more"),

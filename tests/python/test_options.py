@@ -96,6 +96,12 @@ def test_messages_name_only_options_that_exist(gridspread):
     assert named - known == set()
 
 
+def test_a_member_of_a_result_is_not_spelt_as_a_keyword():
+    result = gs.cost_distance([[1, 1]], (0, 0))
+    with pytest.raises(gs.UsageError, match="^`sites` "):
+        result.sites()
+
+
 def test_each_front_end_spells_an_option_its_own_way(gridspread):
     with pytest.warns(gs.InputWarning, match="give `cell_size=`$"):
         gs.cost_distance([[5, 5]], (0, 0), speed="km/h")

@@ -55,11 +55,9 @@ def test_errors_pickle():
 def test_ctrl_c_from_another_thread_stops_a_solve_that_would_take_very_long():
     # The other thread can run only if the solve has let go of the interpreter.
     interrupt = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         interrupt.start()
         with pytest.raises(KeyboardInterrupt):
             gs.burn_probability(FUEL, 10**7, until=6000, client=False, **DRY)
     finally:
         interrupt.cancel()
-        signal.signal(signal.SIGINT, before)

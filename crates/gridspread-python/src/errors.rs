@@ -18,7 +18,8 @@ fn method(option: &str) -> Option<String> {
         "json" => "summary".into(),
         "nearest" | "area" | "sizes" => format!("save_{option}"),
         "steps" | "play" | "backlink" | "paths" | "matrix" | "corridor" | "table" | "counts"
-        | "head_rate" | "flame_length" | "intensity" | "probability" | "save_runs" => option.into(),
+        | "head_rate" | "flame_length" | "intensity" | "probability" | "save_runs" | "sites"
+        | "unserved" | "agreement" | "fire_type" | "best_bomb" => option.into(),
         _ => return None,
     })
 }

@@ -104,12 +104,12 @@ impl Solver {
 
     fn route(
         &mut self,
-        start: Given,
-        goal: Given,
+        source: Given,
+        target: Given,
         until: Option<f64>,
     ) -> PyResult<Option<(&[Cell], f64)>> {
         self.set_until(until)?;
-        let (from, to) = (self.cell("start", start)?, self.cell("goal", goal)?);
-        start.py().detach(|| self.solver.route(from, to)).map_err(fault)
+        let (from, to) = (self.cell("source", source)?, self.cell("target", target)?);
+        source.py().detach(|| self.solver.route(from, to)).map_err(fault)
     }
 }
