@@ -18,6 +18,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any
 
 import gridspread as gs
@@ -61,6 +62,7 @@ JOBS = {
     "fire, explained": "fire examples/fire/puzzle.txt --explain 1,1",
     "culture": "culture examples/culture/dish.txt --at 30 --map --counts counts.csv",
     "culture, cases": "culture examples/culture/cases.txt",
+    "check": "check blast -- python3 examples/blast/blast_wrong.py",
 }
 
 
@@ -142,7 +144,10 @@ def outputs() -> Iterator[str]:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
             shutil.copytree(ROOT / "examples", folder / "examples")
-            summary = json.loads(run(COMMAND, *job.split(), "--json", cwd=folder))
+            command, *words = job.split()
+            # A failed check has the most fields, and any other failure prints no JSON.
+            done = subprocess.run([COMMAND, command, "--json", *words], cwd=folder, stdout=PIPE)
+            summary = json.loads(done.stdout)
             yield from (f"{name} --json {field}" for field in sorted(fields(summary)))
             for path in sorted(folder.glob("*.*")):
                 yield from (f"{name} {path.name} {field}" for field in fields_of_file(path))
