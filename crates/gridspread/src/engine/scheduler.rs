@@ -5,12 +5,12 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::any_angle::straight;
+use super::any_angle::straight::{self, Offer};
 use super::halo_exchange::HaloExchange;
 use super::lane::Stamp;
 use super::queue::Queue;
 use super::tiles::{Tiles, Tiling};
-use super::worker::Worker;
+use super::worker::{Visitor, Worker};
 use super::{CellReader, Floors, Lane, Plan, Rule};
 use crate::threads::{lock, on_threads};
 use crate::{Cancelled, Monitor, vector};
@@ -69,13 +69,30 @@ impl Scheduler {
         monitor: Monitor<'_>,
         Bounds { goal, floors }: Bounds<'_, T>,
     ) -> Result<(), Cancelled> {
-        self.seed(rule, reader, floors, tiles, plan);
+        let lines = |index, offer: Offer<'_>| straight::around(rule, reader, plan, index, offer);
+        self.seed(reader, floors, tiles, plan, &lines);
         let level = vector::detect();
         let new_worker = || Worker::new(rule, reader, floors, HaloExchange::new(tiles, level));
-        let mut worker = new_worker();
+        let assist = |thread| {
+            let (_end, mut worker) = (EndOnDrop(self), new_worker());
+            while !self.work(thread, &mut worker, usize::MAX, &mut || ()) {}
+        };
+        self.lead(&mut new_worker(), &assist, tiles, plan, monitor, goal)
+    }
+
+    /// The calling thread's part. Unless the first round ends the solve, it starts others to `assist`.
+    fn lead(
+        &self,
+        worker: &mut dyn Visitor,
+        assist: &(dyn Fn(usize) + Sync),
+        tiles: &Tiles<'_, impl Stamp>,
+        plan: &Plan,
+        monitor: Monitor<'_>,
+        goal: Option<Goal<'_>>,
+    ) -> Result<(), Cancelled> {
         let mut batches = 0;
         let mut round = || {
-            let is_over = self.work(0, &mut worker, BATCHES_A_ROUND, || {
+            let is_over = self.work(0, worker, BATCHES_A_ROUND, &mut || {
                 if let Some(goal) = goal.as_ref().filter(|goal| batches % goal.interval == 0) {
                     let deadline = (goal.deadline)();
                     lock(&self.state).queue.deadline = deadline;
@@ -89,10 +106,6 @@ impl Scheduler {
         }
         let threads = plan.threads_for(tiles.tiling.cells());
         lock(&self.state).queue.deal(threads);
-        let assist = |thread| {
-            let (_end, mut worker) = (EndOnDrop(self), new_worker());
-            while !self.work(thread, &mut worker, usize::MAX, || ()) {}
-        };
         on_threads(threads, assist, || {
             let _end = EndOnDrop(self);
             while !round()? {}
@@ -100,13 +113,14 @@ impl Scheduler {
         })
     }
 
+    /// Offers each source's cells, and the ends of its straight `lines` if it has any.
     fn seed<T: Lane>(
         &self,
-        rule: &impl Rule<T>,
         reader: &dyn CellReader<T>,
         floors: Floors<'_, T>,
         tiles: &Tiles<'_, T::Stored>,
         plan: &Plan,
+        lines: &dyn Fn(usize, Offer<'_>),
     ) {
         let State { queue, is_over, .. } = &mut *lock(&self.state);
         *is_over = false;
@@ -121,19 +135,17 @@ impl Scheduler {
             let floor = floors.map(|floors| floors.value(cell).widen(Default::default()));
             offer(cell, floor.map_or(start, Stamp::to_time));
         }
-        for index in 0..plan.sources.len() {
-            straight::around(rule, reader, plan, index, &mut offer);
-        }
+        (0..plan.sources.len()).for_each(|index| lines(index, &mut offer));
     }
 
     /// Visits up to `most` batches of tiles, or sleeps a while if there are none. Gives whether the
     /// solve is over.
-    fn work<T: Lane, R: Rule<T>>(
+    fn work(
         &self,
         thread: usize,
-        worker: &mut Worker<'_, '_, T, R>,
+        worker: &mut dyn Visitor,
         most: usize,
-        mut after_batch: impl FnMut(),
+        after_batch: &mut dyn FnMut(),
     ) -> bool {
         let (mut state, mut batch) = (lock(&self.state), Vec::new());
         for _ in 0..most {
@@ -160,7 +172,7 @@ impl Scheduler {
             after_batch();
             state = lock(&self.state);
             state.busy -= 1;
-            worker.exchange.woken.drain(..).for_each(|(tile, time)| state.queue.push(tile, time));
+            worker.woken().drain(..).for_each(|(tile, time)| state.queue.push(tile, time));
         }
         false
     }

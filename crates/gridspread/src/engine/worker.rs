@@ -12,11 +12,20 @@ use super::tile_buffer::TileBuffer;
 use super::triangle_border;
 use super::{CellReader, Lane, Lookahead, Move, One, Rule, TILE};
 
+/// A worker as the scheduler sees it, so that the scheduler is not compiled again for each rule.
+pub trait Visitor {
+    /// `next` is a guess at the tile after this one.
+    fn visit(&mut self, tile: usize, next: Option<usize>);
+
+    /// The tiles that visits have improved, each with the earliest improvement.
+    fn woken(&mut self) -> &mut Vec<(usize, f64)>;
+}
+
 pub struct Worker<'a, 'b, T: Lane, R> {
     rule: &'a R,
     reader: &'a dyn CellReader<T>,
     floors: Floors<'a, T>,
-    pub exchange: HaloExchange<'a, 'b, T>,
+    exchange: HaloExchange<'a, 'b, T>,
     upright: TileBuffer<T, false>,
     flipped: TileBuffer<T, true>,
     narrow_front: NarrowFront,
@@ -24,29 +33,8 @@ pub struct Worker<'a, 'b, T: Lane, R> {
     exits: Vec<Exit<T::Stored>>,
 }
 
-impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
-    pub fn new(
-        rule: &'a R,
-        reader: &'a dyn CellReader<T>,
-        floors: Floors<'a, T>,
-        exchange: HaloExchange<'a, 'b, T>,
-    ) -> Self {
-        let (upright, flipped) = (TileBuffer::new(reader), TileBuffer::new(reader));
-        Self {
-            rule,
-            reader,
-            floors,
-            exchange,
-            upright,
-            flipped,
-            narrow_front: NarrowFront::default(),
-            ahead: Lookahead::default(),
-            exits: Vec::new(),
-        }
-    }
-
-    /// `next` is a guess at the tile after this one.
-    pub fn visit(&mut self, index: usize, next: Option<usize>) {
+impl<T: Lane, R: Rule<T>> Visitor for Worker<'_, '_, T, R> {
+    fn visit(&mut self, index: usize, next: Option<usize>) {
         let HaloExchange { level, tiles, .. } = self.exchange;
         let (origin, reach) = (self.exchange.open(index), reach(self.rule.moves()));
         let region = Region { origin, grid: tiles.tiling.grid, reach, level };
@@ -74,6 +62,32 @@ impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
         }
         if self.reader.wraps() {
             self.cross_seam();
+        }
+    }
+
+    fn woken(&mut self) -> &mut Vec<(usize, f64)> {
+        &mut self.exchange.woken
+    }
+}
+
+impl<'a, 'b, T: Lane, R: Rule<T>> Worker<'a, 'b, T, R> {
+    pub fn new(
+        rule: &'a R,
+        reader: &'a dyn CellReader<T>,
+        floors: Floors<'a, T>,
+        exchange: HaloExchange<'a, 'b, T>,
+    ) -> Self {
+        let (upright, flipped) = (TileBuffer::new(reader), TileBuffer::new(reader));
+        Self {
+            rule,
+            reader,
+            floors,
+            exchange,
+            upright,
+            flipped,
+            narrow_front: NarrowFront::default(),
+            ahead: Lookahead::default(),
+            exits: Vec::new(),
         }
     }
 
