@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::rule::with_rule;
 use super::{Cost, Route, route};
 use crate::engine::any_angle::straight;
+use crate::engine::any_angle::triangle::IsTight;
 use crate::engine::{CellReader, Search};
 use crate::{Cell, Monitor, SolveError, Source};
 
@@ -85,9 +86,11 @@ impl<'a> Router<'a> {
         let mut add_root =
             |cell, time| roots.extend((self.search.time(cell) == time).then_some(cell));
         with_rule!(stepping, rule => straight::around(rule, surface, plan, 0, &mut add_root));
+        let is_tight: IsTight<'_, f64> =
+            &|from, by| with_rule!(stepping, rule => from.is_tight(rule, by));
+        let moves = stepping.neighbours.count();
         let route = |(end, cost)| {
-            let mut back =
-                with_rule!(stepping, rule => self.search.trace(rule, surface, &roots, end));
+            let mut back = self.search.trace(moves, is_tight, surface, &roots, end);
             if let &[point] = source.cells() {
                 back.extend((back.last() != Some(&point)).then_some(point));
             }

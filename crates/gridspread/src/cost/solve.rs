@@ -1,7 +1,7 @@
 //! Runs the engine on a cost model, with the rule and the precision that it asks for.
 
 use super::precision::Rounded;
-use super::rule::with_rule;
+use super::rule::{with_rule, with_steps};
 use super::{Cost, Precision};
 use crate::engine::{self, Times};
 use crate::{Monitor, SolveError};
@@ -10,13 +10,13 @@ impl Cost<'_> {
     /// Every cell's time. The model must have passed its checks.
     pub(super) fn times(&self, monitor: Monitor<'_>) -> Result<Times, SolveError> {
         let Self { surface, stepping, plan, precision } = self;
-        with_rule!(stepping, rule => Ok(match precision {
-            Precision::Double => Times::Real(engine::solve(rule, surface, plan, monitor)?),
-            Precision::Single => {
-                let times = engine::solve(rule, &Rounded(surface), plan, monitor)?;
-                engine::check_no_step_is_lost(rule, &Rounded(surface), &times, plan)?;
-                Times::Single(times)
-            }
-        }))
+        if *precision == Precision::Double {
+            let times = with_rule!(stepping, rule => engine::solve(rule, surface, plan, monitor));
+            return Ok(Times::Real(times?));
+        }
+        let reader = &Rounded(surface);
+        let times = with_rule!(stepping, rule => engine::solve(rule, reader, plan, monitor))?;
+        with_steps!(stepping, rule => engine::check_no_step_is_lost(rule, reader, &times, plan))?;
+        Ok(Times::Single(times))
     }
 }

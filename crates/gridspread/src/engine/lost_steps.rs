@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use fearless_simd::{Simd, SimdBase, SimdMask, f32x8};
+use fearless_simd::{Level, Simd, SimdBase, SimdMask, f32x8};
 
 use super::any_angle::triangle::TimedStencil;
 use super::moves::{each_move, reach};
@@ -21,7 +21,7 @@ pub fn check_no_step_is_lost<R: Rule<f32>>(
 ) -> Result<(), SolveError> {
     let (grid, level, first) = (reader.shape(), vector::detect(), Mutex::new(None));
     let search = |buffer: &mut TileBuffer<f32, false>, top: usize| {
-        let suspects = vectorised!(level, simd => level_tiles(simd, times, grid.1, top));
+        let suspects = suspect_tiles(level, times, grid.1, top);
         let lost = (0..).step_by(TILE).zip(suspects).filter(|it| it.1).find_map(|(left, _)| {
             let region = Region { origin: (top, left), grid, reach: reach(rule.moves()), level };
             buffer.read_cells::<R>(reader, region);
@@ -44,14 +44,19 @@ pub fn check_no_step_is_lost<R: Rule<f32>>(
 }
 
 /// For each tile of a band, whether a cell in it may have the time of one that it touches. Few do.
+#[inline(never)]
+fn suspect_tiles(level: Level, times: &[f32], cols: usize, top: usize) -> Vec<bool> {
+    vectorised!(level, simd => find_suspects(simd, times, cols, top))
+}
+
 #[inline(always)]
-fn level_tiles<S: Simd>(simd: S, times: &[f32], cols: usize, top: usize) -> Vec<bool> {
+fn find_suspects<S: Simd>(simd: S, times: &[f32], cols: usize, top: usize) -> Vec<bool> {
     let mut suspects = vec![false; cols.div_ceil(TILE)];
     // Each pair is seen from its earlier cell, which may be in the row above or the tile before.
     for row in top.saturating_sub(1)..(top + TILE).min(times.len() / cols) {
         for (tile, is_suspect) in suspects.iter_mut().enumerate() {
             *is_suspect |= match times[row * cols + tile * TILE..].get(..cols + TILE + 1) {
-                Some(cells) => has_level_pair(simd, cells, cols),
+                Some(cells) => has_equal_pair(simd, cells, cols),
                 None => true,
             };
         }
@@ -61,7 +66,7 @@ fn level_tiles<S: Simd>(simd: S, times: &[f32], cols: usize, top: usize) -> Vec<
 }
 
 #[inline(always)]
-fn has_level_pair<S: Simd>(simd: S, cells: &[f32], cols: usize) -> bool {
+fn has_equal_pair<S: Simd>(simd: S, cells: &[f32], cols: usize) -> bool {
     let (own, below) = (&cells[..TILE + 1], &cells[cols - 1..][..TILE + 2]);
     let never = f32x8::splat(simd, f32::INFINITY);
     let mut found = never.simd_lt(never);

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::any_angle::triangle::TimedCell;
+use super::any_angle::triangle::{IsTight, TimedCell};
 use super::rule::ReaderStencil;
 use super::scheduler::{Bounds, Goal, Scheduler};
 use super::tiles::{Tiles, Tiling};
@@ -69,7 +69,8 @@ impl Search {
     /// first across ground that costs nothing.
     pub fn trace(
         &self,
-        rule: &impl Rule<f64>,
+        moves: usize,
+        is_tight: IsTight<'_, f64>,
         reader: &dyn CellReader<f64>,
         roots: &FxHashSet<Cell>,
         end: Cell,
@@ -82,14 +83,14 @@ impl Search {
                 cells.reverse();
                 return cells;
             }
-            for &by in &Move::ALL[..rule.moves()] {
+            for &by in &Move::ALL[..moves] {
                 let Some(from) = (ReaderStencil { reader, cell }).beside(by.reversed()) else {
                     continue;
                 };
                 let time = self.time(from);
                 if time <= ranked(bits)
                     && !next.contains_key(&from)
-                    && TimedCell::new(reader, from, &|cell| self.time(cell)).is_tight(rule, by)
+                    && is_tight(&TimedCell::new(reader, from, &|cell| self.time(cell)), by)
                 {
                     next.insert(from, Some(cell));
                     open.push(Reverse((rank(time), steps + 1, from)));

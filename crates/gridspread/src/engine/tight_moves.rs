@@ -2,7 +2,7 @@
 
 use fearless_simd::{Select, Simd, SimdBase};
 
-use super::any_angle::triangle::{self, TimedCell, TimedStencil};
+use super::any_angle::triangle::{self, IsTight, TimedCell, TimedStencil};
 use super::moves::{each_move, reach};
 use super::plane::Region;
 use super::tile_buffer::TileBuffer;
@@ -34,7 +34,7 @@ pub fn tight_moves<T: Real, R: Rule<T>>(
             };
             buffer.read_cells::<R>(reader, region);
             with_stamps!(times, times => buffer.read_final_times(times, region));
-            if R::IS_COSTLY {
+            if const { R::IS_COSTLY } {
                 buffer.tabulate(level, rule);
             }
             let thresholds = thresholds(rule, region.origin);
@@ -50,7 +50,13 @@ pub fn tight_moves<T: Real, R: Rule<T>>(
     threads::for_each(plan.threads_for(rows * cols), bands, || TileBuffer::new(reader), mark);
     let mut words = Grid::new(rows, cols, words).expect("a word for each cell");
     if reader.wraps() {
-        redo_beside_seam(rule, reader, times, &mut words);
+        redo_beside_seam(
+            rule.moves(),
+            &|from, by| from.is_tight(rule, by),
+            reader,
+            times,
+            &mut words,
+        );
     }
     words
 }
@@ -97,18 +103,19 @@ fn tight_line<S: Simd, T: Real, R: Rule<T>>(
 
 /// No buffer shows the moves between the last columns of a grid and its first.
 fn redo_beside_seam<T: Real>(
-    rule: &impl Rule<T>,
+    moves: usize,
+    is_tight: IsTight<'_, T>,
     reader: &dyn CellReader<T>,
     times: &Times,
     words: &mut Grid<u32>,
 ) {
-    let ((rows, cols), reach) = (reader.shape(), reach(rule.moves()));
+    let ((rows, cols), reach) = (reader.shape(), reach(moves));
     let time = |(row, col): Cell| times.get(row * cols + col);
     for col in (0..cols).filter(|&col| col < reach || col + reach >= cols) {
         for cell in (0..rows).map(|row| (row, col)) {
             let from = TimedCell::new(reader, cell, &time);
-            for (index, &by) in Move::ALL[..rule.moves()].iter().enumerate() {
-                words[cell] |= u32::from(from.is_tight(rule, by)) << index;
+            for (index, &by) in Move::ALL[..moves].iter().enumerate() {
+                words[cell] |= u32::from(is_tight(&from, by)) << index;
             }
         }
     }

@@ -64,7 +64,8 @@ pub trait TimedStencil<P>: Stencil<P> {
 
 pub struct Offer<P> {
     /// NaN or infinity if a corner is a barrier or unreached. Otherwise it is not before the
-    /// [`soonest`] or the far time, and unless the far one is the earlier, it is not before the plain step's.
+    /// [`soonest`] or the far time, and unless the far one is the earlier, it is not before the
+    /// plain step's.
     pub time: P,
     /// The line of travel passes `aside / onward` of the way from the near cell to the far one.
     aside: P,
@@ -162,6 +163,9 @@ pub struct TimedCell<'a, T> {
     pub cells: ReaderStencil<'a, T>,
     pub times: &'a dyn Fn(Cell) -> f64,
 }
+
+/// [`TimedCell::is_tight`] for some rule, so that a search is not compiled again for each.
+pub type IsTight<'a, T> = &'a dyn Fn(&TimedCell<'_, T>, Move) -> bool;
 
 impl<'a, T: Lane> TimedCell<'a, T> {
     pub fn new(reader: &'a dyn CellReader<T>, cell: Cell, times: &'a dyn Fn(Cell) -> f64) -> Self {
