@@ -150,7 +150,7 @@ impl<'a> Values<'a> {
     /// If the cell is off the grid.
     pub fn get(&self, cell: Cell) -> f64 {
         let mut value = [0.0];
-        self.read(cell, &mut value);
+        self.read_inline(cell, &mut value);
         value[0]
     }
 
@@ -158,8 +158,14 @@ impl<'a> Values<'a> {
     ///
     /// # Panics
     /// If the run leaves the grid.
+    #[inline(never)]
+    pub fn read(&self, first: Cell, out: &mut [f64]) {
+        self.read_inline(first, out);
+    }
+
+    /// As [`Self::read`], for a short run or a vector kernel. Each use compiles a loop for every type.
     #[inline(always)]
-    pub fn read(&self, (row, col): Cell, out: &mut [f64]) {
+    pub(crate) fn read_inline(&self, (row, col): Cell, out: &mut [f64]) {
         assert!(row < self.rows && col + out.len() <= self.cols, "cell off the grid");
         let start = row * self.cols + col;
         with_numbers!(&self.numbers, cells => widen(&cells[start..], self.nodata, out));
@@ -180,7 +186,7 @@ impl<'a> Values<'a> {
         (0..self.rows).flat_map(firsts).enumerate().flat_map(|(turn, (row, first))| {
             stop::checkpoint_at(turn);
             let mut run = [f64::NAN; RUN];
-            self.read((row, first), &mut run[..RUN.min(self.cols - first)]);
+            self.read_inline((row, first), &mut run[..RUN.min(self.cols - first)]);
             // Adding zero turns -0 into 0.
             let cells = (first..).zip(run).map(move |(col, value)| ((row, col), value + 0.0));
             cells.filter(|(_, value)| value.is_finite())

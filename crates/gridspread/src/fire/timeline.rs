@@ -44,7 +44,7 @@ impl<'a> FireTimeline<'a> {
         let mut buffer = [0.0; Field::RUN];
         self.field.fold(first, |total, cell, arrivals| {
             let ends = &mut buffer[..arrivals.len()];
-            self.fire.values().read(cell, ends);
+            self.fire.values().read_inline(cell, ends);
             for (end, &arrival) in ends.iter_mut().zip(arrivals) {
                 *end = if arrival.is_finite() { arrival + *end } else { arrival };
             }

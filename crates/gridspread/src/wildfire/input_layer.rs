@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::WildfireError;
 use crate::values::with_numbers;
+use crate::vector::{self, vectorised};
 use crate::{Cell, Values};
 
 /// Some columns of one row, whose cells are read end to end.
@@ -19,11 +20,16 @@ impl RowParts<'_> {
     }
 
     /// Fills `out`, which is as long as the spans, with NaN for no data.
-    #[inline(always)]
+    #[inline(never)]
     pub fn read(self, values: &Values, scale: f64, out: &mut [f64]) {
+        vectorised!(vector::detect(), _simd => self.fill(values, scale, out));
+    }
+
+    #[inline(always)]
+    fn fill(self, values: &Values, scale: f64, out: &mut [f64]) {
         let mut filled = 0;
         for span in self.spans {
-            values.read((self.row, span.start), &mut out[filled..][..span.len()]);
+            values.read_inline((self.row, span.start), &mut out[filled..][..span.len()]);
             filled += span.len();
         }
         for value in out {
