@@ -130,23 +130,37 @@ pub(crate) fn monitored<S, E: Send + From<Cancelled>>(
         }
         Ok(())
     };
-    let attempt = |monitor| work(monitor).unwrap_or_else(|failure| lock(&failures).push(failure));
+    let attempt =
+        |monitor: Monitor| work(monitor).unwrap_or_else(|failure| lock(&failures).push(failure));
+    let while_waiting = || _ = listen(monitor);
+    attend(threads.min(count as usize), monitor, &stop, &attempt, &while_waiting);
+    if stop.into_inner() { Err(Cancelled.into()) } else { first_failure(&failures) }
+}
+
+/// Runs `work` on each thread, and gives only this one the `monitor`. When its own is done, it calls
+/// `while_waiting` now and then until the others' is.
+fn attend(
+    threads: usize,
+    monitor: Monitor,
+    stop: &AtomicBool,
+    work: &(dyn Fn(Monitor) + Sync),
+    while_waiting: &dyn Fn(),
+) {
     // Each thread at work holds a sender, so the channel closes when the last has finished.
     let (sender, finished) = mpsc::channel::<()>();
     let sender = Mutex::new(Some(sender));
     let assist = |_| {
         let _at_work = lock(&sender).clone();
-        attempt(Monitor::default());
+        work(Monitor::default());
     };
-    on_threads(threads.min(count as usize), assist, || {
-        let _stop = StopOnUnwind(&stop);
-        attempt(monitor);
+    on_threads(threads, assist, || {
+        let _stop = StopOnUnwind(stop);
+        work(monitor);
         lock(&sender).take();
         while finished.recv_timeout(NAP) == Err(mpsc::RecvTimeoutError::Timeout) {
-            let _ = listen(monitor);
+            while_waiting();
         }
     });
-    if stop.into_inner() { Err(Cancelled.into()) } else { first_failure(&failures) }
 }
 
 fn first_failure<N: Ord + Copy, E>(failures: &Mutex<Vec<(N, E)>>) -> Result<(), E> {

@@ -1,5 +1,6 @@
 //! Costs or routes between many places: a search from each, shared among threads.
 
+use std::convert::identity;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -62,17 +63,21 @@ impl From<Cancelled> for MatrixError {
 impl Matrix<'_> {
     /// The least cost of each pair, by a search from each place on the side that has fewer.
     pub fn costs(&self, monitor: Monitor) -> Result<Vec<Pair<f64>>, MatrixError> {
-        if self.is_quicker_backward() { self.backward(monitor) } else { self.each_source(monitor) }
+        if self.is_quicker_backward() {
+            self.backward(monitor)
+        } else {
+            self.each_source(COST, monitor)
+        }
     }
 
     /// The cost and the length of each pair's route, without its cells.
     pub fn lengths(&self, monitor: Monitor) -> Result<Vec<Pair<(f64, f64)>>, MatrixError> {
-        self.each_source(monitor)
+        self.each_source(Finding::OfRoute(|route| (route.cost, route.length)), monitor)
     }
 
     /// The least-cost route of each pair.
     pub fn routes(&self, monitor: Monitor) -> Result<Vec<Pair<Route>>, MatrixError> {
-        self.each_source(monitor)
+        self.each_source(Finding::OfRoute(identity), monitor)
     }
 
     /// A place that a search would refuse, or never reach, is left to the forward one.
@@ -97,7 +102,7 @@ impl Matrix<'_> {
         let sources =
             &memory::collect(self.targets.iter().map(|it| Source::new(it.iter().copied())));
         let targets = &memory::collect(self.sources.iter().map(Source::cells));
-        let mut pairs = Matrix { cost, sources, targets, ..*self }.each_source::<f64>(monitor)?;
+        let mut pairs = Matrix { cost, sources, targets, ..*self }.each_source(COST, monitor)?;
         let mut doubtful = Vec::new();
         pairs.retain_mut(|Pair { source, target, found }| {
             std::mem::swap(source, target);
@@ -110,19 +115,23 @@ impl Matrix<'_> {
         // Only the forward sum says which side of the limit these are on.
         if !doubtful.is_empty() {
             let forward = Matrix { only: Some(&doubtful), ..*self };
-            memory::extend(&mut pairs, forward.each_source(monitor)?);
+            memory::extend(&mut pairs, forward.each_source(COST, monitor)?);
         }
         pairs.sort_unstable_by_key(|pair| (pair.source, pair.target));
         Ok(pairs)
     }
 
-    fn each_source<T: Finding>(&self, monitor: Monitor) -> Result<Vec<Pair<T>>, MatrixError> {
+    fn each_source<T: Send>(
+        &self,
+        finding: Finding<T>,
+        monitor: Monitor,
+    ) -> Result<Vec<Pair<T>>, MatrixError> {
         let choice = self.choice()?;
         let (found, held) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
         let router = || Ok(self.cost.view().router()?);
         let search = |router: &mut Router, source: u64, monitor: Monitor| {
             monitor.report(0.0)?;
-            let pairs = self.pairs_from(source as usize, &choice, router, monitor)?;
+            let pairs = self.pairs_from(source as usize, &choice, &finding, router, monitor)?;
             if held.fetch_add(pairs.len(), Relaxed) + pairs.len() > MAX_PAIRS {
                 return Err(MatrixError::TooManyPairs);
             }
@@ -153,31 +162,43 @@ impl Matrix<'_> {
         }
     }
 
-    fn pairs_from<T: Finding>(
+    fn pairs_from<T>(
         &self,
         source: usize,
         choice: &Choice,
+        finding: &Finding<T>,
         router: &mut Router,
         monitor: Monitor,
     ) -> Result<Vec<Pair<T>>, SolveError> {
         let start = &self.sources[source];
-        let pair = |target, found: Option<T>| Some(Pair { source, target, found: found? });
+        let pair = |target, found| Pair { source, target, found };
         let chosen: Vec<usize> = match choice {
             Choice::All => memory::collect(0..self.targets.len()),
             Choice::Listed(listed) if listed[source].is_empty() => return Ok(Vec::new()),
             Choice::Listed(listed) => listed[source].clone(),
             Choice::Reached(targets_at) => {
-                let reached = within_reach(router, start, targets_at, monitor)?;
-                let known = reached.iter().map(|&(target, cost)| pair(target, T::from_cost(cost)));
-                if let Some(pairs) = known.collect() {
-                    return Ok(pairs);
+                let reached = within_reach(router, start, targets_at, monitor)?.into_iter();
+                match finding {
+                    Finding::OfCost(keep) => {
+                        return Ok(reached.map(|(target, it)| pair(target, keep(it))).collect());
+                    }
+                    Finding::OfRoute(_) if reached.len() == 0 => return Ok(Vec::new()),
+                    Finding::OfRoute(_) => reached.map(|(target, _)| target).collect(),
                 }
-                reached.into_iter().map(|(target, _)| target).collect()
             }
         };
         let cells = memory::collect(chosen.iter().map(|&target| self.targets[target]));
-        let found = chosen.into_iter().zip(T::search(router, start, &cells, monitor)?);
-        Ok(memory::collect(found.filter_map(|(target, found)| pair(target, found))))
+        Ok(match finding {
+            Finding::OfCost(keep) => {
+                let costs = chosen.into_iter().zip(router.costs(start, &cells, monitor)?);
+                let joined = costs.filter(|(_, cost)| cost.is_finite());
+                memory::collect(joined.map(|(target, cost)| pair(target, keep(cost))))
+            }
+            Finding::OfRoute(keep) => {
+                let routes = chosen.into_iter().zip(router.routes(start, &cells, monitor)?);
+                memory::collect(routes.filter_map(|(target, it)| Some(pair(target, keep(it?)))))
+            }
+        })
     }
 }
 
@@ -207,65 +228,13 @@ fn within_reach(
     Ok(reached)
 }
 
-/// What a search finds for a pair: its cost, that and its length, or its whole route.
-trait Finding: Sized + Send {
-    /// The finding, if its cost is all that there is to it.
-    fn from_cost(cost: f64) -> Option<Self>;
-
-    fn search(
-        router: &mut Router,
-        source: &Source,
-        targets: &[&[Cell]],
-        monitor: Monitor,
-    ) -> Result<Vec<Option<Self>>, SolveError>;
+/// What is kept of each pair, and whether that takes its route or only its cost.
+enum Finding<T> {
+    OfCost(fn(f64) -> T),
+    OfRoute(fn(Route) -> T),
 }
 
-impl Finding for f64 {
-    fn from_cost(cost: f64) -> Option<Self> {
-        Some(cost)
-    }
-
-    fn search(
-        router: &mut Router,
-        source: &Source,
-        targets: &[&[Cell]],
-        monitor: Monitor,
-    ) -> Result<Vec<Option<Self>>, SolveError> {
-        let costs = router.costs(source, targets, monitor)?;
-        Ok(costs.into_iter().map(|cost| cost.is_finite().then_some(cost)).collect())
-    }
-}
-
-impl Finding for (f64, f64) {
-    fn from_cost(_: f64) -> Option<Self> {
-        None
-    }
-
-    fn search(
-        router: &mut Router,
-        source: &Source,
-        targets: &[&[Cell]],
-        monitor: Monitor,
-    ) -> Result<Vec<Option<Self>>, SolveError> {
-        let routes = router.routes(source, targets, monitor)?.into_iter();
-        Ok(routes.map(|route| route.map(|route| (route.cost, route.length))).collect())
-    }
-}
-
-impl Finding for Route {
-    fn from_cost(_: f64) -> Option<Self> {
-        None
-    }
-
-    fn search(
-        router: &mut Router,
-        source: &Source,
-        targets: &[&[Cell]],
-        monitor: Monitor,
-    ) -> Result<Vec<Option<Self>>, SolveError> {
-        router.routes(source, targets, monitor)
-    }
-}
+const COST: Finding<f64> = Finding::OfCost(identity);
 
 #[cfg(test)]
 mod tests {
@@ -294,7 +263,7 @@ mod tests {
                 let cost = &cost.view().until(until);
                 let matrix = Matrix { cost, sources, targets, only: None, threads: 1 };
                 assert!(matrix.is_quicker_backward());
-                let forward = matrix.each_source::<f64>(Monitor::default()).unwrap();
+                let forward = matrix.each_source(COST, Monitor::default()).unwrap();
                 let backward = matrix.costs(Monitor::default()).unwrap();
                 assert_eq!(backward.len(), forward.len());
                 for (one, other) in forward.iter().zip(backward) {
