@@ -1,4 +1,4 @@
-//! Chooses the vector instructions at run time.
+//! Chooses the vector instructions at run time, and holds the bit tricks that kernels share.
 //!
 //! The kernels are 256 bits wide: one AVX2 register, or two of NEON or of the portable code. A
 //! processor with AVX-512 runs the AVX2 code.
@@ -55,4 +55,11 @@ pub fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         lowest
     })
+}
+
+/// The nearest whole number to one from 0 to 65,535. Adding 2^52 leaves it in the low bits, which
+/// vectorises where a saturating cast does not.
+#[inline(always)]
+pub fn nearest_u16(value: f64) -> u16 {
+    (value + (1_u64 << 52) as f64).to_bits() as u16
 }

@@ -102,7 +102,7 @@ impl<'a> Cost<'a> {
     /// Elevations in metres, for [`modes`](Self::modes), [`max_slope`](Self::max_slope) and
     /// [`slope_factors`](Self::slope_factors). A cell without one is a barrier.
     pub fn heights(mut self, elevation: impl Into<Values<'a>>) -> Self {
-        self.surface.heights = Heights::MaskedValues(elevation.into());
+        self.surface.heights = Heights::Separate(elevation.into());
         self.note_modes()
     }
 

@@ -38,7 +38,7 @@ pub(super) enum Heights<'a> {
     Flat,
     /// The input is itself the elevation, and every cell costs 1.
     Input,
-    MaskedValues(Values<'a>),
+    Separate(Values<'a>),
 }
 
 #[derive(Clone, Debug)]
@@ -86,7 +86,7 @@ impl<'a> Surface<'a> {
 
     pub fn view(&self) -> Surface<'_> {
         let heights = match &self.heights {
-            Heights::MaskedValues(elevation) => Heights::MaskedValues(elevation.view()),
+            Heights::Separate(elevation) => Heights::Separate(elevation.view()),
             other => other.clone(),
         };
         let (classes, lengths) = (self.classes.clone(), self.lengths.clone());
@@ -118,7 +118,7 @@ impl<'a> Surface<'a> {
         match &self.heights {
             Heights::Flat => None,
             Heights::Input => Some(&self.input.values),
-            Heights::MaskedValues(elevation) => Some(elevation),
+            Heights::Separate(elevation) => Some(elevation),
         }
     }
 

@@ -17,7 +17,6 @@
 //! ```
 
 mod bounds;
-
 mod dish;
 mod error;
 mod forecast;

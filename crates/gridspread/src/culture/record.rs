@@ -5,13 +5,13 @@
 
 use super::bounds::DishCell;
 
-/// The owner of a wall, in place of a colony's index.
+/// The owner of a wall, in place of a lineage's index.
 pub(super) const WALL: u32 = u32::MAX;
 
 /// What fills a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Mark {
-    /// A colony's index, or [`WALL`].
+    /// A lineage's index, or [`WALL`].
     pub owner: u32,
     /// How many births lie between the cell and a first cell.
     pub generation: u32,
@@ -38,7 +38,7 @@ impl Stretch {
 
     /// Takes in the cell at `col`, just past `end`, if it continues the line.
     ///
-    /// Neighbours of one colony are at most a generation apart, so the sign gives the slope.
+    /// Neighbours of one lineage are at most a generation apart, so the sign gives the slope.
     #[inline(always)]
     pub fn extend(&mut self, end: End, col: i32, mark: Mark) -> bool {
         let slope = self.generations[end].cmp(&self.generations[1 - end]);

@@ -40,7 +40,7 @@ pub use any_angle::AnyAngle;
 pub use cell_reader::{CellReader, MaskedValues, Patch};
 pub use field::Field;
 use floor::{Floored, Floors};
-pub use lane::{Lane, Real};
+pub use lane::{Lane, Real, earlier};
 pub use lookahead::Lookahead;
 pub use lost_steps::check_no_step_is_lost;
 pub use moves::Move;

@@ -2,9 +2,9 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use super::TILE;
 use fearless_simd::Simd;
 
+use super::TILE;
 use super::lane::{Stamp, earlier};
 use super::plane::Changes;
 use crate::Cell;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::engine::{CellReader, Lane, Lookahead, MaskedValues, Patch, Plan};
 use crate::values::with_numbers;
+use crate::vector::nearest_u16;
 use crate::{Cell, Number, Numbers, Values};
 
 #[derive(Clone, Debug)]
@@ -56,8 +57,6 @@ fn sum(bytes: &[u8]) -> u64 {
 }
 
 fn narrow<T: Number>(cells: &[T], nodata: Option<f64>) -> Option<Vec<u8>> {
-    // Adding 2^52 leaves a small whole number in the low bits, without a saturating cast.
-    const SHIFT: f64 = (1u64 << 52) as f64;
     let nodata = nodata.and_then(T::from_f64);
     let mut bytes = crate::memory::zeroed(cells.len());
     for (bytes, run) in bytes.chunks_mut(RUN).zip(cells.chunks(RUN)) {
@@ -65,7 +64,7 @@ fn narrow<T: Number>(cells: &[T], nodata: Option<f64>) -> Option<Vec<u8>> {
         for (byte, &cell) in bytes.iter_mut().zip(run) {
             let burns = Some(cell) != nodata && cell.to_f64() < f64::INFINITY;
             let minutes = if burns { cell.to_f64() } else { 0.0 };
-            *byte = (minutes + SHIFT).to_bits() as u8;
+            *byte = nearest_u16(minutes) as u8;
             exact &= f64::from(*byte) == minutes;
         }
         if !exact {

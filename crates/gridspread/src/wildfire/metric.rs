@@ -32,19 +32,16 @@ impl Tilt {
         (1.0 + self.rise.0 * self.rise.0 + self.rise.1 * self.rise.1).sqrt()
     }
 
-    /// A vector of grid (east, north) as (uphill, a quarter turn clockwise from uphill).
+    /// A vector of grid (east, north) as (uphill, a quarter turn clockwise from uphill). It is a
+    /// reflection, so it also turns one back.
     pub fn turn(&self, (east, north): (f64, f64)) -> (f64, f64) {
         (east * self.uphill.0 + north * self.uphill.1, east * self.uphill.1 - north * self.uphill.0)
     }
 
     /// An amount for each metre of ground (uphill, across), as one for each (row, column).
     pub fn on_map(&self, (up, across): (f64, f64)) -> [f64; 2] {
-        let (east, north) = self.turn_back((up * self.stretch(), across));
+        let (east, north) = self.turn((up * self.stretch(), across));
         [north * self.north_per_row, east * self.east_per_col]
-    }
-
-    fn turn_back(&self, (up, across): (f64, f64)) -> (f64, f64) {
-        (up * self.uphill.0 + across * self.uphill.1, up * self.uphill.1 - across * self.uphill.0)
     }
 
     /// The unit normal, on the ground, of a front with this [slowness](Metric::slowness).
@@ -94,7 +91,7 @@ impl Metric {
             col * col * (1.0 + east * east),
         ];
         let up = eccentricity * ellipse.head.0 * tilt.stretch();
-        let (east, north) = tilt.turn_back((up, eccentricity * ellipse.head.1));
+        let (east, north) = tilt.turn((up, eccentricity * ellipse.head.1));
         let drift = [row * north, col * east];
         Self { quadratic: quadratic.map(|n| n as f32), drift: drift.map(|z| z as f32) }
     }

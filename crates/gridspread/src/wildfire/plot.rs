@@ -1,5 +1,7 @@
 //! One cell of a landscape, and the rounding that packs it.
 
+use crate::vector::nearest_u16;
+
 /// The fuel of a cell with no data.
 pub(super) const NO_DATA: u16 = 0;
 
@@ -28,13 +30,6 @@ impl Plot {
             fields.into_iter().fold(0, |word, field| word << 16 | u64::from(field)),
         ]
     }
-}
-
-/// The nearest whole number to one from 0 to 65,535. Adding 2^52 leaves it in the low bits, which
-/// is much quicker than a saturating cast.
-#[inline(always)]
-fn nearest_u16(value: f64) -> u16 {
-    (value + (1_u64 << 52) as f64).to_bits() as u16
 }
 
 #[inline(always)]

@@ -39,9 +39,9 @@ impl Scenario {
 
 /// A study of how likely each cell is to burn.
 ///
-/// A run's ignition, scenario and draws for embers depend only on the seed, the run's number and the landscape as it
-/// was before any [treatment](Landscape::treat). So the result is the same at any thread count,
-/// and ranges of runs can be computed apart and merged:
+/// A run's ignition, scenario and draws for embers depend only on the seed, the run's number and
+/// the landscape as it was before any [treatment](Landscape::treat). So the result is the same at
+/// any thread count, and ranges of runs can be computed apart and merged:
 ///
 /// ```
 /// use gridspread::Grid;

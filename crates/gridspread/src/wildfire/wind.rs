@@ -67,8 +67,6 @@ impl WindGrid {
         for value in [corner.0, corner.1, step.0, step.1] {
             require("the place of a wind grid", value, true, "finite")?;
         }
-        let cells = winds.as_slice().len() as f64;
-        require("the number of cells in a wind grid", cells, cells > 0.0, "1 or more")?;
         Ok(Self { winds: Arc::new(winds), corner, step })
     }
 

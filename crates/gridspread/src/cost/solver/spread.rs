@@ -12,6 +12,7 @@ use std::ops::Range;
 use fearless_simd::{Simd, SimdBase, SimdMask, f64x4, u16x8};
 
 use super::board::Board;
+use crate::engine::earlier;
 use crate::vector::{self, vectorised};
 use crate::{memory, stop};
 
@@ -174,7 +175,7 @@ impl Spread {
         vectorised!(vector::detect(), simd => for round in 0.. {
             stop::checkpoint_at(round);
             let last = self.times[goal] + self.times[goal].abs() * ROUNDING;
-            let taken = self.take_due(lesser(self.bound::<SAMPLES>(board, &to_go), last), &to_go);
+            let taken = self.take_due(earlier(self.bound::<SAMPLES>(board, &to_go), last), &to_go);
             if taken == 0 {
                 break;
             }
@@ -191,8 +192,8 @@ impl Spread {
         let (mut earliest, mut step) = (f64::INFINITY, f64::INFINITY);
         for sample in 0..SAMPLES.min(self.waiting) {
             let place = self.front[sample * self.waiting.max(SAMPLES) / SAMPLES];
-            earliest = lesser(earliest, self.times[place] + to_go(place));
-            step = lesser(step, board.costs[place]);
+            earliest = earlier(earliest, self.times[place] + to_go(place));
+            step = earlier(step, board.costs[place]);
         }
         // Just under a step, lest a cell be taken together with the one that improves it.
         earliest + 0.99 * step
@@ -250,12 +251,6 @@ impl Spread {
         }
         self.waiting = waiting;
     }
-}
-
-/// Unlike `f64::min`, it is one instruction.
-#[inline(always)]
-fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }
 
 /// For each row of the block around a cell, its first place and the costs of the steps to it.
