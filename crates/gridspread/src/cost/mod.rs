@@ -16,7 +16,7 @@
 
 mod classes;
 mod cover;
-mod floored;
+mod for_analysis;
 #[cfg(test)]
 mod heap_reference;
 mod lengths;
@@ -321,28 +321,6 @@ impl<'a> Cost<'a> {
             plan: self.plan.clone(),
             precision: self.precision,
         }
-    }
-
-    /// The same steps, taken the other way from new sources, for as long as the limit allowed from
-    /// the earliest start.
-    pub(crate) fn reversed(mut self) -> Self {
-        self.stepping.toward = !self.stepping.toward;
-        self.plan.until -= self.plan.origin();
-        self.plan.start_values = None;
-        self
-    }
-
-    /// Whether a route costs the same, but for rounding, when its steps are taken the other way.
-    pub(crate) fn is_reversible(&self) -> bool {
-        !self.stepping.any_angle
-    }
-
-    pub(crate) fn limit(&self) -> f64 {
-        self.plan.until
-    }
-
-    pub(crate) fn has_limit(&self) -> bool {
-        self.plan.until.is_finite()
     }
 
     /// The input, as given.

@@ -1,4 +1,4 @@
-//! What evacuation needs of a cost model: a solve above floors, and its steps one at a time.
+//! What [`analysis`](crate::analysis) needs of a cost model, beyond its public methods.
 
 use super::Cost;
 use super::rule::with_steps;
@@ -20,7 +20,9 @@ impl Cost<'_> {
         }
         surface.input.check_shape("hazard", floors.shape())?;
         plan.check(surface)?;
-        let times = with_steps!(stepping, rule => engine::solve_above(rule, surface, floors, plan, monitor));
+        let times = with_steps!(stepping, rule => {
+            engine::solve_above(rule, surface, floors, plan, monitor)
+        });
         Ok(Grid::new(surface.shape().0, surface.shape().1, times?)?)
     }
 
@@ -52,6 +54,28 @@ impl Cost<'_> {
 
     pub(crate) fn starts(&self) -> &[Source] {
         &self.plan.sources
+    }
+
+    /// The same steps, taken the other way from new sources, for as long as the limit allowed from
+    /// the earliest start.
+    pub(crate) fn reversed(mut self) -> Self {
+        self.stepping.toward = !self.stepping.toward;
+        self.plan.until -= self.plan.origin();
+        self.plan.start_values = None;
+        self
+    }
+
+    /// Whether a route costs the same, but for rounding, when its steps are taken the other way.
+    pub(crate) fn is_reversible(&self) -> bool {
+        !self.stepping.any_angle
+    }
+
+    pub(crate) fn limit(&self) -> f64 {
+        self.plan.until
+    }
+
+    pub(crate) fn has_limit(&self) -> bool {
+        self.plan.until.is_finite()
     }
 
     /// The steps of the plain reference, as (from, to, cost).
