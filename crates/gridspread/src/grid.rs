@@ -94,7 +94,7 @@ impl<T> Grid<T> {
     /// If `rows` or `cols` is 0.
     pub fn from_fn(rows: usize, cols: usize, mut value: impl FnMut(Cell) -> T) -> Self {
         assert!(rows > 0 && cols > 0, "a grid needs at least one cell");
-        let mut cells = memory::with_capacity(rows * cols);
+        let mut cells = memory::with_capacity(rows.saturating_mul(cols));
         for row in 0..rows {
             if cols >= LONG_ROW {
                 stop::checkpoint();
@@ -113,7 +113,7 @@ impl<T> Grid<T> {
         T: Clone,
     {
         assert!(rows > 0 && cols > 0, "a grid needs at least one cell");
-        Self { rows, cols, cells: memory::filled(rows * cols, value) }
+        Self { rows, cols, cells: memory::filled(rows.saturating_mul(cols), value) }
     }
 
     /// The number of rows.
@@ -200,6 +200,14 @@ mod tests {
         assert_eq!(ragged, Err(GridError::Ragged { row: 1, found: 1, expected: 2 }));
         assert_eq!(Grid::<u8>::from_rows([[]]), Err(GridError::Empty));
         assert!(matches!(Grid::new(usize::MAX, 2, vec![0]), Err(GridError::Size { .. })));
+    }
+
+    #[test]
+    fn a_size_that_overflows_is_a_lack_of_memory() {
+        let side = 1 << (usize::BITS / 2);
+        let refusal = Err(stop::Stop::OutOfMemory(crate::OutOfMemory { bytes: usize::MAX }));
+        assert_eq!(stop::guarded(|| false, || Grid::filled(side, side, 0_u8)), refusal);
+        assert_eq!(stop::guarded(|| false, || Grid::from_fn(side, side, |_| 0_u8)), refusal);
     }
 
     #[test]

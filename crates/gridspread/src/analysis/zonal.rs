@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::{Cancelled, Cell, Grid, Monitor, Values, threads};
+use crate::{Cancelled, Cell, Grid, Monitor, Values, memory, threads};
 
 /// The most sums in a table: its zones and sources times its bins.
 pub const MAX_SUMS: usize = 100_000_000;
@@ -104,8 +104,8 @@ impl Zonal<'_> {
             return Err(ZonalError::TooManySums);
         }
         let mut all = vec![0.0; width];
-        let mut by_zone = vec![0.0; (self.zones + 1) * width];
-        let mut by_source = vec![0.0; (self.sources + 1) * width];
+        let mut by_zone = memory::filled((self.zones + 1) * width, 0.0);
+        let mut by_source = memory::filled((self.sources + 1) * width, 0.0);
         let parts = (self.weights.rows() * self.weights.cols()).div_ceil(CELLS_PER_PART);
         threads::in_order(self.threads, parts, place, |part, entries| {
             if part % PARTS_PER_REPORT == 0 {
