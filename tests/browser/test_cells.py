@@ -238,6 +238,13 @@ def test_isochrones_are_numbered_and_show_on_any_colour(view):
     assert sum(min(colour) > 120 for colour in page.pixels("overlay", around)) > len(points) / 2
 
 
+def test_the_last_isochrone_runs_along_the_limit(view, folder):
+    field = folder.write("limited.txt", "11111", "11111")
+    page = view("cost", field, "--from", "0,0", "--neighbours", 4, "--until", 2, "--levels", 2)
+    sides = page.script("it.painter.overlay.isochrones[0].points")
+    assert sorted(sides) == [[2, 1.5], [2.5, 1], [3, 0.5]]
+
+
 def test_the_scale_bar_is_as_long_as_it_says(view):
     page = view("cost", COST / "landcover.asc", "--from", "5,5")
     for keys in ("0", "++"):

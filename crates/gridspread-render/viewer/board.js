@@ -73,5 +73,5 @@ function drawWalker(context, [x, y], radius, colour) {
   outline(context, "disc", [x, y - 0.3 * radius], 0.28 * radius);
   context.moveTo(x, y + 0.6 * radius);
   context.arc(x, y + 0.6 * radius, 0.52 * radius, Math.PI, 0);
-  Object.assign(context, { fillStyle: "white" }).fill();
+  Object.assign(context, { fillStyle: PAPER }).fill();
 }

@@ -4,6 +4,14 @@
 const BOARD_SIDE = 16;
 const LARGEST_SIDE = 120;
 
+/**
+ * @param {Point} one
+ * @param {Point} other
+ */
+function distance(one, other) {
+  return Math.hypot(one[0] - other[0], one[1] - other[1]);
+}
+
 class Camera {
   /**
    * @param {Run} run

@@ -1,5 +1,6 @@
 // Colours, shapes and text on a canvas.
 
+const PAPER = "#ffffff";
 const INK = "#1c2026";
 const FAINT_INK = "#565d68";
 const RULE = "#d3d7dc";
@@ -19,7 +20,7 @@ function css(colour) {
 
 /** @param {Rgb} colour */
 function inkOn([red, green, blue]) {
-  return 0.299 * red + 0.587 * green + 0.114 * blue > 135 ? INK : "white";
+  return 0.299 * red + 0.587 * green + 0.114 * blue > 135 ? INK : PAPER;
 }
 
 /** @param {HTMLCanvasElement} canvas */
@@ -92,7 +93,7 @@ function strokeEdged(context, colour, width, dashes = []) {
  * @param {Point} at
  */
 function writeEdged(context, text, at) {
-  Object.assign(context, { strokeStyle: "white", lineWidth: 3.5, fillStyle: INK });
+  Object.assign(context, { strokeStyle: PAPER, lineWidth: 3.5, fillStyle: INK });
   context.strokeText(text, ...at);
   context.fillText(text, ...at);
 }

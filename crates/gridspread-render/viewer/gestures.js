@@ -13,14 +13,6 @@
 const MOUSE = { slop: 5, reach: 12 };
 const FINGER = { slop: 10, reach: 22 };
 
-/**
- * @param {Point} one
- * @param {Point} other
- */
-function distance(one, other) {
-  return Math.hypot(one[0] - other[0], one[1] - other[1]);
-}
-
 class Gestures {
   /** @param {Viewer} view */
   constructor(view) {

@@ -7,7 +7,7 @@
  * @param {Run} run
  */
 function isochrones(run) {
-  const { cols, levels } = run.facts;
+  const { cols, levels, classes } = run.facts;
   /** @type {Isochrone[]} */
   const lines = levels.map((level) => ({ level, path: new Path2D(), points: [] }));
   if (levels.length === 0) return lines;
@@ -22,8 +22,10 @@ function isochrones(run) {
     points.push([x + across / 2, y + down / 2]);
   };
   for (let block = 0; block < run.blocks; block++) {
-    if (!run.isReached(block)) continue;
-    let band = 0;
+    // Open ground that is not reached is beyond every level, unless its class says why.
+    const isReached = run.isReached(block);
+    if (!isReached && (run.closure(block) || (classes?.comesFirst && run.class[block] > 0))) continue;
+    let band = isReached ? 0 : levels.length;
     while (band < levels.length && levels[band].time < run.arrival[block]) band++;
     bands[block] = band;
     if (block % cols > 0) part(block, block - 1, 0, 1);
@@ -56,7 +58,7 @@ function drawIsochrones(context, map, lines) {
 function labelIsochrone(labels, map, { level, points }) {
   const every = Math.ceil(points.length / 2000);
   const pixels = points.filter((_, index) => index % every === 0).map((point) => map.toPixels(point));
-  const [x, y] = map.middle;
-  pixels.sort((one, other) => Math.hypot(one[0] - x, one[1] - y) - Math.hypot(other[0] - x, other[1] - y));
+  const { middle } = map;
+  pixels.sort((one, other) => distance(one, middle) - distance(other, middle));
   labels.writeOn(amount(level.name, map.isWide ? level.unit : ""), pixels);
 }

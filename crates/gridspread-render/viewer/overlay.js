@@ -143,9 +143,9 @@ class Overlay {
     const { map, map: { run } } = this;
     const block = run.blockAt(map.toPoint(pixels));
     let [nearest, least] = [/** @type {Place | undefined} */ (undefined), Infinity];
-    for (const { place, pixels: [x, y] } of this.shown) {
-      const distance = Math.hypot(x - pixels[0], y - pixels[1]);
-      if (distance < least && place.group.mark !== "outline") [nearest, least] = [place, distance];
+    for (const { place, pixels: at } of this.shown) {
+      const away = distance(at, pixels);
+      if (away < least && place.group.mark !== "outline") [nearest, least] = [place, away];
     }
     const isOnMarker = least <= 1.25 * this.radius || (!run.isReduced && nearest?.block === block);
     const place =

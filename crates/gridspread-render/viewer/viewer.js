@@ -137,7 +137,7 @@ class Viewer {
     clearInterval(this.timer);
     this.timer = 0;
     this.stop = Math.max(0, Math.min(this.run.last, stop));
-    if (this.isOverview && this.colouring === "arrival") this.colourBy("phase");
+    if (this.isOverview && this.colouring === "arrival" && this.colourings.has("phase")) this.colourBy("phase");
     this.isOverview = false;
     this.update();
   }

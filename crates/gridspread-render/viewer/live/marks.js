@@ -1,7 +1,5 @@
 // What the editor draws over the map: its lines, its handles, the wind, and a gesture in progress.
 
-const [MARK_DARK, MARK_LIGHT] = ["#1c2026", "#ffffff"];
-
 /** @type {(cell: Cell) => Cell} */
 const middleOf = ([row, col]) => [row + 0.5, col + 0.5];
 
@@ -17,7 +15,7 @@ function drawEdged(context, points, colour, width) {
   context.beginPath();
   for (const point of [points[0], ...points]) context.lineTo(...point);
   for (const [style, lineWidth] of [
-    [colour === MARK_DARK ? MARK_LIGHT : MARK_DARK, width + 2],
+    [colour === INK ? PAPER : INK, width + 2],
     [colour, width],
   ]) {
     Object.assign(context, { strokeStyle: style, lineWidth }).stroke();
@@ -31,7 +29,7 @@ function drawEdged(context, points, colour, width) {
  */
 function drawStroke(context, map, { cells, is_road }) {
   const points = cells.map((cell) => map.cellToPixels(middleOf(cell)));
-  drawEdged(context, points, is_road ? MARK_LIGHT : MARK_DARK, 3);
+  drawEdged(context, points, is_road ? PAPER : INK, 3);
 }
 
 /**
@@ -43,7 +41,7 @@ function drawHandle(context, [x, y]) {
   drawEdged(
     context,
     turns.map((turn) => [x + 15 * Math.cos(turn), y + 15 * Math.sin(turn)]),
-    MARK_LIGHT,
+    PAPER,
     2,
   );
 }
@@ -54,7 +52,7 @@ function drawHandle(context, [x, y]) {
  * @param {Cell[]} cells
  */
 function drawCells(context, map, cells) {
-  context.fillStyle = `${MARK_DARK}66`;
+  context.fillStyle = `${INK}66`;
   for (const cell of cells) {
     const [[left, top], [right, bottom]] = [cell, [cell[0] + 1, cell[1] + 1]].map(([row, col]) =>
       map.cellToPixels([row, col]),
@@ -71,7 +69,7 @@ function drawCells(context, map, cells) {
 function drawFirstCells(context, map) {
   const { run, side } = map;
   if (Math.min(...map.cellSide) < 6) return;
-  Object.assign(context, { strokeStyle: MARK_LIGHT, lineWidth: 2 });
+  Object.assign(context, { strokeStyle: PAPER, lineWidth: 2 });
   for (let block = 0; block < run.blocks; block++) {
     if (!run.isReached(block) || run.arrival[block] > 0) continue;
     const [x, y] = map.toPixels(run.centre(block));
@@ -88,7 +86,7 @@ function drawArrow(context, tail, tip) {
   const back = Math.atan2(tail[1] - tip[1], tail[0] - tip[0]);
   /** @type {(turn: number) => Point} */
   const barb = (turn) => [tip[0] + 12 * Math.cos(back + turn), tip[1] + 12 * Math.sin(back + turn)];
-  drawEdged(context, [tail, tip, barb(0.5), tip, barb(-0.5)], MARK_LIGHT, 3);
+  drawEdged(context, [tail, tip, barb(0.5), tip, barb(-0.5)], PAPER, 3);
 }
 
 /**
