@@ -74,11 +74,13 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
         let window =
             scene.window.or_else(|| surroundings(timeline, scene, extent)).unwrap_or(extent);
         let coarse = Lattice::fitting(window, (COARSE, COARSE));
+        let marked = marked_cells(scene).filter(|&cell| window.locate(cell).is_some());
+        // A crowd of places would outweigh the blocks, and so spoil the range of the colours.
+        let some_marked = marked.clone().step_by(marked.clone().count() / COARSE + 1);
         let cells: Vec<Position> = coarse
             .blocks()
             .map(|block| first_reached(timeline, &coarse, block).unwrap_or(coarse.cell(block, 0)))
-            .chain(marked_cells(scene))
-            .filter(|&cell| window.locate(cell).is_some())
+            .chain(some_marked)
             .collect();
         let arrivals: Vec<C> = cells.iter().filter_map(|&cell| timeline.arrival(cell)).collect();
         let mut spells = Vec::new();
@@ -86,7 +88,8 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
         let changes = || spells.iter().flat_map(|spell| [Some(spell.start), spell.end]).flatten();
 
         let zero = C::from_f64(0.0);
-        let earliest = arrivals.iter().copied().reduce(earlier).unwrap_or(zero);
+        let at_places = marked.filter_map(|cell| timeline.arrival(cell));
+        let earliest = at_places.chain(arrivals.iter().copied()).reduce(earlier).unwrap_or(zero);
         let (mut start, mut end) = (earlier(zero, earliest), timeline.end());
         if scene.window.is_some() && coarse.stride == 1 && !arrivals.is_empty() {
             // A window far from the sources is busy for a sliver of the run.

@@ -11,6 +11,9 @@ use crate::clock::Clock;
 use crate::sampled_grid::SampledGrid;
 use crate::{Fact, Walker, words};
 
+/// About the most bytes that the names of causes take.
+const NAMED_BYTES: usize = 2_500_000;
+
 pub(super) fn facts<C: Clock>(grid: &SampledGrid<C>, slider: &Slider<C>) -> Value {
     let overlay = json!(Overlay::new(&grid.lattice, grid.plan.scene, &slider.stops));
     let parts = [wording(grid, slider), geometry(grid), times(grid, slider), key(grid), overlay];
@@ -102,9 +105,16 @@ fn times<C: Clock>(grid: &SampledGrid<C>, slider: &Slider<C>) -> Value {
     })
 }
 
-/// The viewer shows a cause without a name as its number, so such names are left out.
+/// As many as there is room for. The viewer shows a cause without a name as its number, so such
+/// names are left out.
 fn cause_names(names: &[String]) -> Vec<&str> {
+    let mut bytes = 0;
+    let has_room = |name: &&String| {
+        bytes += name.len() + r#""","#.len();
+        bytes <= NAMED_BYTES
+    };
+    let fitting = names.iter().take_while(has_room).count();
     let is_own = |index: usize| names[index] != (index + 1).to_string();
-    let count = (0..names.len()).rposition(is_own).map_or(0, |last| last + 1);
+    let count = (0..fitting).rposition(is_own).map_or(0, |last| last + 1);
     (0..count).map(|index| if is_own(index) { &names[index] } else { "" }).collect()
 }

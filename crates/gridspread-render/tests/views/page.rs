@@ -91,3 +91,10 @@ fn a_crowd_of_places_is_listed_in_part_and_drawn_in_full() {
     let lengths = ["places", "dots"].map(|name| group[name].as_array().unwrap().len());
     assert_eq!((lengths, &group["count"]), ([20_000, 10_000], &json!(30_000)));
 }
+
+#[test]
+fn the_names_of_a_crowd_of_causes_take_limited_room() {
+    let run = Scatter::random(2, 2, 1);
+    let scene = Scene { cause_names: vec!["x".repeat(97); 30_000], ..run.scene() };
+    assert_eq!(facts(&run, &scene, None)["causeNames"].as_array().unwrap().len(), 25_000);
+}

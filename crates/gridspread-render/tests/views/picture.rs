@@ -46,6 +46,15 @@ fn one_very_late_cell_does_not_take_the_whole_ramp() {
 }
 
 #[test]
+fn a_crowd_of_sources_does_not_shorten_the_ramp() {
+    let run = Scatter::of(100, 100, |_, col| Some(col as f64));
+    let crowd = vec![Marker::default(); 200_000];
+    let places = vec![Places::new("source", Mark::Symbol(Symbol::Disc), colours::PAPER, crowd)];
+    let image = drawn(&run, &Scene { places, ..run.scene() }, None);
+    assert_eq!(image.cell((100, 100), (50, 80)), ramp(80.0 / 99.0));
+}
+
+#[test]
 fn a_reduction_keeps_a_thin_barrier_and_the_passages_of_a_maze() {
     let walled = Scatter::of(90, 3000, |_, col| (col != 1001).then_some(col as f64));
     let image = drawn(&walled, &walled.scene(), None);
