@@ -69,6 +69,14 @@ impl Clock for u64 {
     }
 }
 
+pub(crate) fn earlier<C: Clock>(one: C, other: C) -> C {
+    if other < one { other } else { one }
+}
+
+pub(crate) fn later<C: Clock>(one: C, other: C) -> C {
+    if other > one { other } else { one }
+}
+
 /// The least of 1, 2 or 5 times a power of ten that is at least `least`.
 pub(crate) fn round_step(least: f64) -> f64 {
     let power = least.max(1e-300).log10().floor();

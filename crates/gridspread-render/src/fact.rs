@@ -1,9 +1,11 @@
 //! The figures that a view quotes from a result.
 
+use serde::Serialize;
+
 use crate::words;
 
 /// One figure. In a headline it reads "22 alive", and of a place "travel time: 19.8 minutes".
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Fact {
     pub name: String,
     /// The digits that the command prints, in groups of three and with their unit; or words.

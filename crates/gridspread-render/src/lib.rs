@@ -8,6 +8,7 @@ pub mod colours;
 pub mod live;
 
 mod animation;
+mod captions;
 mod clock;
 mod fact;
 mod figure;
@@ -32,7 +33,7 @@ pub use clock::Clock;
 pub use fact::{Fact, Headline, Moment, each_moment};
 pub use figure::Area;
 pub use looks::{Look, Symbol};
-pub use page::{Shell, page, page_data, page_shell};
+pub use page::{page, page_data};
 pub use picture::{Picture, picture};
 pub use places::{Line, Mark, Marker, Places, Route, Walker};
 pub use raster_timeline::RasterTimeline;

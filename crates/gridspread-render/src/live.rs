@@ -1,6 +1,6 @@
 //! The live server's two pages: the viewer with the tools in `viewer/live/`, and the start page.
 
-use crate::page::{Shell, page_shell};
+use crate::page::Shell;
 
 const STYLE: &str = include_str!("../viewer/live/style.css");
 /// In the order of their dependencies.
@@ -16,7 +16,7 @@ const SCRIPTS: [&str; 6] = [
 /// The viewer, which asks the server for its data and sends it edits.
 pub fn editor_page(has_start_page: bool) -> String {
     let scripts = format!("{}startEditor({has_start_page});", SCRIPTS.concat());
-    page_shell(&Shell { style: STYLE, scripts: &scripts, policy: "connect-src 'self'" })
+    Shell { style: STYLE, scripts: &scripts, policy: "connect-src 'self'" }.page("")
 }
 
 /// The five models, each with something to open.

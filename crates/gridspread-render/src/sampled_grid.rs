@@ -45,7 +45,7 @@ pub(crate) struct SampledGrid<'a, C: Clock> {
     pub lattice: Lattice,
     pub samples: Vec<Sample>,
     /// One sample of each backdrop and class, reached and not, which is all that a legend needs.
-    pub kinds: Vec<Sample>,
+    kinds: Vec<Sample>,
     glow: f64,
 }
 
@@ -178,8 +178,8 @@ fn sample<C: Clock>(plan: &ViewPlan<C>, lattice: &Lattice, block: (usize, usize)
             hill_shade(heights, cell(probe), lattice.stride as usize, plan.cell_metres)
         });
     let ramp = found.map_or(NEVER, |(_, time)| plan.step(time));
-    let class = plan.scene.classes.as_ref().and_then(|classes| (classes.of)(cell(probe)));
-    Sample { probe, ramp, backdrop, shade, class: class.map_or(0, |index| index as u8 + 1) }
+    let class = plan.scene.classes.as_ref().map_or(0, |classes| classes.number(cell(probe)));
+    Sample { probe, ramp, backdrop, shade, class }
 }
 
 /// The light on a cell from a sun 45° up in the north-west, with slopes taken over `reach` cells.

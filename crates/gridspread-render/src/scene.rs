@@ -24,6 +24,10 @@ impl Backdrop {
     pub(crate) fn is_closed(self) -> bool {
         matches!(self, Self::Barrier | Self::NoData)
     }
+
+    pub(crate) fn value(self) -> Option<f64> {
+        if let Self::Value(value) = self { Some(value) } else { None }
+    }
 }
 
 /// A kind of thing that stands on a board, such as a bomb or a crate.
@@ -45,6 +49,13 @@ pub struct Classes<'a> {
     pub replaces_time: bool,
     /// A cell's index in the legend, if it has a class.
     pub of: Box<dyn Fn(Position) -> Option<usize> + Sync + 'a>,
+}
+
+impl Classes<'_> {
+    /// A cell's index in the legend, from 1; or 0.
+    pub(crate) fn number(&self, cell: Position) -> u8 {
+        (self.of)(cell).map_or(0, |index| index as u8 + 1)
+    }
 }
 
 /// Converts a (row, column), where a cell's centre is at +0.5, to a pair of numbers.

@@ -12,7 +12,8 @@ pub(crate) const MOST_NAMED: usize = 40;
 /// Where every cell is shown, lines keep the detail of this many steps along a side.
 const FINEST: f64 = 2048.0;
 
-type Spot = (f64, f64);
+/// A point of a [`Line`].
+type Vertex = (f64, f64);
 
 /// The index of the first marker in each block, or of each one in view if there are few.
 pub(crate) fn markers(lattice: &Lattice, markers: &[Marker]) -> Vec<usize> {
@@ -35,13 +36,13 @@ pub(crate) fn lines<'a>(lattice: &Lattice, lines: impl IntoIterator<Item = &'a L
         1 => window.rows.max(window.cols) as f64 / FINEST,
         stride => stride as f64,
     };
-    let block = |(row, col): Spot| {
+    let block = |(row, col): Vertex| {
         (((row - window.top as f64) / size) as u16, ((col - window.left as f64) / size) as u16)
     };
     let (mut taken, mut thinned) = (HashSet::new(), Vec::<Line>::new());
     for mut part in lines.into_iter().flat_map(|line| clipped(line, window)) {
         gridspread::stop::checkpoint();
-        part.dedup_by_key(|spot| block(*spot));
+        part.dedup_by_key(|vertex| block(*vertex));
         for step in part.windows(2) {
             let (from, to) = (block(step[0]), block(step[1]));
             if taken.insert((from.min(to), from.max(to))) {
@@ -56,7 +57,7 @@ pub(crate) fn lines<'a>(lattice: &Lattice, lines: impl IntoIterator<Item = &'a L
 }
 
 /// Adds a step to a line. If it goes straight on, it only moves the line's end.
-fn extend(line: &mut Line, to: Spot) {
+fn extend(line: &mut Line, to: Vertex) {
     if let [.., corner, end] = line[..] {
         let (before, next) = ((end.0 - corner.0, end.1 - corner.1), (to.0 - end.0, to.1 - end.1));
         if before.0 * next.1 == before.1 * next.0 && before.0 * next.0 + before.1 * next.1 > 0.0 {
@@ -78,7 +79,7 @@ fn clipped(line: &Line, window: Window) -> Vec<Line> {
     parts
 }
 
-fn clipped_step(from: Spot, to: Spot, window: Window) -> Option<[Spot; 2]> {
+fn clipped_step(from: Vertex, to: Vertex, window: Window) -> Option<[Vertex; 2]> {
     // The shares of the step at which it is between two edges.
     let between = |from: f64, to: f64, first: i64, cells: u64| {
         let edges = first as f64..=first as f64 + cells as f64;

@@ -3,15 +3,14 @@
 
 use gridspread::{Phase, Position, Window};
 
-use crate::clock::{Clock, Stops, round_step};
+use crate::clock::{Clock, Stops, earlier, later, round_step};
 use crate::colours::{RAMP_STEPS, TONES};
 use crate::lattice::Lattice;
 use crate::viewable::DynTimeline;
-use crate::{Backdrop, Fact, Look, Moment, Piece, Scene, words};
+use crate::{Backdrop, Look, Piece, Scene};
 
 /// The blocks along a side of the coarse look.
 const COARSE: usize = 128;
-const MOST_WARNINGS: usize = 4;
 
 pub(crate) struct ViewPlan<'a, C: Clock> {
     pub timeline: &'a dyn DynTimeline<C>,
@@ -185,6 +184,11 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
         self.timeline.extent(self.start) == self.timeline.extent(self.timeline.end())
     }
 
+    /// When a cell is reached, unless that is after `time`.
+    pub fn arrival_by(&self, cell: Position, time: Option<C>) -> Option<C> {
+        self.timeline.arrival(cell).filter(|&at| time.is_none_or(|time| at <= time))
+    }
+
     /// The piece on a cell at `time`, or at the outset.
     pub fn piece(&self, cell: Position, time: Option<C>) -> Option<Piece> {
         match (self.scene.backdrop)(cell) {
@@ -206,81 +210,6 @@ impl<'a, C: Clock> ViewPlan<'a, C> {
             _ => None,
         }
     }
-
-    /// "At 2 minutes", or "Cost up to 2 dollars".
-    pub fn clock(&self, time: C) -> String {
-        let amount = words::amount(&time.text(), &self.scene.unit);
-        if let Some(time_of_day) = &self.scene.time_of_day {
-            return format!("At {amount} ({})", time_of_day(time.to_f64()));
-        }
-        match self.scene.unit.as_str() {
-            "minutes" | "hours" | "ticks" => format!("At {amount}"),
-            _ => format!("{} up to {amount}", self.scene.quantity),
-        }
-    }
-
-    /// The clock, with what a walker does then, and the answer.
-    pub fn moment_lines(&self, time: C, headline: &[Fact]) -> [String; 2] {
-        let mut clock = self.clock(time);
-        clock.extend(self.scene.walker.iter().map(|it| format!(" ({})", it.deed(time.to_f64()))));
-        [clock, Fact::sentence(headline)].map(|line| words::printable(&line))
-    }
-
-    /// What is written on the isochrone of a level.
-    pub fn level_name(&self, level: f64) -> String {
-        self.scene.time_of_day.as_ref().map_or_else(|| words::number(level), |name| name(level))
-    }
-
-    /// The answer at each time, given the count of each phase then.
-    pub fn headlines(&self, times: &[C], counts: &[Vec<u128>]) -> Vec<Vec<Fact>> {
-        let Some(headline) = &self.scene.headline else {
-            let phases = |counts: &Vec<u128>| {
-                let named = self.timeline.phase_names().iter().zip(counts).skip(1);
-                named.map(|(name, &count)| Fact::count(name, count)).collect()
-            };
-            return counts.iter().map(phases).collect();
-        };
-        let moments = times.iter().zip(counts);
-        headline(&Vec::from_iter(
-            moments.map(|(time, counts)| Moment { time: time.to_f64(), counts }),
-        ))
-    }
-
-    /// The scene's time limit, with its unit.
-    pub fn limit(&self) -> Option<String> {
-        self.scene.until.map(|until| words::amount(&words::number(until), &self.scene.unit))
-    }
-
-    /// The first few of the scene's warnings, and how many more there are.
-    pub fn warnings(&self) -> Vec<String> {
-        let (shown, rest) =
-            self.scene.warnings.split_at(self.scene.warnings.len().min(MOST_WARNINGS));
-        let more = rest.first().map(|_| format!("The command gives {} more.", rest.len()));
-        shown.iter().map(|warning| format!("Warning: {warning}")).chain(more).collect()
-    }
-
-    /// What a reader must know about the part of the plane that `lattice` shows.
-    pub fn notes(&self, lattice: &Lattice) -> Vec<String> {
-        let Window { top, left, rows, cols } = self.window;
-        let count = |cells: u64| words::whole(cells.into());
-        let mut notes = vec![format!("{} × {} cells", count(rows), count(cols))];
-        if (top, left) != (0, 0) || self.window != self.timeline.extent(self.timeline.end()) {
-            notes[0] += &format!(" from row {top}, column {left}");
-        }
-        if lattice.stride > 1 {
-            notes.push(format!("reduced to one cell in each {0} × {0}", count(lattice.stride)));
-        }
-        notes.extend(self.limit().map(|limit| format!("solved up to {limit}")));
-        notes
-    }
-}
-
-fn earlier<C: Clock>(one: C, other: C) -> C {
-    if other < one { other } else { one }
-}
-
-fn later<C: Clock>(one: C, other: C) -> C {
-    if other > one { other } else { one }
 }
 
 /// The cells of the places that have a symbol.
@@ -333,10 +262,7 @@ fn surroundings<C: Clock>(
 
 /// Quantiles, so that the tones show the ground whatever the spread of its values.
 fn tone_breaks(scene: &Scene, cells: &[Position]) -> Vec<f64> {
-    let value = |&cell| match (scene.backdrop)(cell) {
-        Backdrop::Value(value) => Some(value),
-        _ => None,
-    };
+    let value = |&cell| (scene.backdrop)(cell).value();
     let mut values: Vec<f64> =
         cells.iter().step_by(cells.len() / 2000 + 1).filter_map(value).collect();
     values.sort_unstable_by(f64::total_cmp);

@@ -9,7 +9,8 @@ use super::canvas::{Area, Canvas, Point, Type};
 use super::map::Map;
 use crate::clock::{Clock, round_step};
 use crate::colours::{self, FAINT_INK, PAPER, Rgb};
-use crate::{Mark, Piece, Places, Symbol, words};
+use crate::sampled_grid::SampledGrid;
+use crate::{Mark, Piece, Places, Scene, Symbol, words};
 
 const INDEX: Type = Type::new(14.0, FAINT_INK);
 /// Text that would have to be smaller than this is left out.
@@ -18,12 +19,12 @@ const SMALLEST_TYPE: f32 = 9.0;
 const SMALLEST_TIMED_CELL: f32 = 44.0;
 
 /// Says what the numbers in the cells are.
-pub(super) fn note<C: Clock>(map: &Map<C>, subject: Subject) -> Vec<String> {
-    let (plan, mut notes) = (map.grid.plan, Vec::new());
-    if !map.is_board() {
+pub(super) fn note<C: Clock>(map: &Map, grid: &SampledGrid<C>, subject: Subject) -> Vec<String> {
+    let (plan, mut notes) = (grid.plan, Vec::new());
+    if !map.is_board {
         return notes;
     }
-    if map.grid.spots().any(|spot| plan.digits(spot.cell, true).is_some()) {
+    if grid.spots().any(|spot| plan.digits(spot.cell, true).is_some()) {
         let scene = plan.scene;
         let name = if scene.writes_cause { &scene.cause_name } else { &scene.value_name };
         notes.push(format!("digits: {name}"));
@@ -39,20 +40,20 @@ pub(super) fn note<C: Clock>(map: &Map<C>, subject: Subject) -> Vec<String> {
 }
 
 /// The room that row and column numbers need, to the left and above. Very long ones get none.
-pub(super) fn gutter<C: Clock>(map: &Map<C>) -> (usize, usize) {
-    let window = map.grid.lattice.window;
-    if map.is_board() && window.top.unsigned_abs().max(window.left.unsigned_abs()) < 900 {
+pub(super) fn gutter(map: &Map) -> (usize, usize) {
+    let window = map.lattice.window;
+    if map.is_board && window.top.unsigned_abs().max(window.left.unsigned_abs()) < 900 {
         (30, 16)
     } else {
         (0, 0)
     }
 }
 
-pub(super) fn draw_indices<C: Clock>(canvas: &mut Canvas, map: &Map<C>) {
+pub(super) fn draw_indices(canvas: &mut Canvas, map: &Map) {
     if gutter(map) == (0, 0) {
         return;
     }
-    let lattice = map.grid.lattice;
+    let lattice = map.lattice;
     let every = round_step(f64::from(36.0 / map.side()).max(1.0)) as i64;
     let numbered =
         |first: i64, count| (first..).enumerate().take(count).filter(|(_, at)| at % every == 0);
@@ -66,8 +67,8 @@ pub(super) fn draw_indices<C: Clock>(canvas: &mut Canvas, map: &Map<C>) {
     }
 }
 
-pub(super) fn draw_rules<C: Clock>(canvas: &mut Canvas, map: &Map<C>) {
-    let (lattice, area) = (map.grid.lattice, map.area);
+pub(super) fn draw_rules(canvas: &mut Canvas, map: &Map) {
+    let (lattice, area) = (map.lattice, map.area);
     let across =
         (1..lattice.rows).map(|row| Area { y: map.block_area((row, 0)).y, height: 1, ..area });
     let down =
@@ -77,13 +78,18 @@ pub(super) fn draw_rules<C: Clock>(canvas: &mut Canvas, map: &Map<C>) {
     }
 }
 
-pub(super) fn draw_contents<C: Clock>(canvas: &mut Canvas, map: &Map<C>, time: Option<C>) {
-    let (plan, side, numbered) = (map.grid.plan, map.side(), numbered_pieces(map));
-    let bar = map.grid.bar();
-    for block in map.grid.lattice.blocks() {
-        let (cell, area) = (map.grid.spot(block).cell, map.block_area(block));
-        let colour = map.grid.colour(block, time);
-        let reached = plan.timeline.arrival(cell).filter(|&at| time.is_none_or(|time| at <= time));
+pub(super) fn draw_contents<C: Clock>(
+    canvas: &mut Canvas,
+    map: &Map,
+    grid: &SampledGrid<C>,
+    time: Option<C>,
+) {
+    let (plan, side, numbered) = (grid.plan, map.side(), numbered_pieces(grid.plan.scene));
+    let bar = grid.bar();
+    for block in map.lattice.blocks() {
+        let (cell, area) = (grid.spot(block).cell, map.block_area(block));
+        let colour = grid.colour(block, time);
+        let reached = plan.arrival_by(cell, time);
         if let Some(piece) = plan.piece(cell, time) {
             draw_piece(canvas, piece, numbered.get(&cell).copied(), area, colour);
         } else if let Some(digits) = plan.digits(cell, reached.is_some()).map(words::brief) {
@@ -103,8 +109,8 @@ pub(super) fn draw_contents<C: Clock>(canvas: &mut Canvas, map: &Map<C>, time: O
 }
 
 /// The cells whose pieces stand for places, each with its places and its index among them.
-fn numbered_pieces<'s, C: Clock>(map: &Map<'s, C>) -> HashMap<Position, (&'s Places<'s>, usize)> {
-    let all = map.grid.plan.scene.places.iter().filter(|places| places.mark == Mark::Piece);
+fn numbered_pieces<'s>(scene: &'s Scene<'s>) -> HashMap<Position, (&'s Places<'s>, usize)> {
+    let all = scene.places.iter().filter(|places| places.mark == Mark::Piece);
     let cells = all.flat_map(|places| {
         places.markers.iter().enumerate().map(move |(index, it)| (it.position, (places, index)))
     });

@@ -6,9 +6,9 @@ use super::canvas::{Area, Canvas, Point, Type};
 use super::labels::Labels;
 use super::map::Map;
 use crate::Look;
-use crate::clock::Clock;
+use crate::clock::{Clock, later};
 use crate::colours::{self, INK, RAMP};
-use crate::sampled_grid::Spot;
+use crate::sampled_grid::{SampledGrid, Spot};
 
 const LABEL: Type = Type::new(15.0, INK);
 /// A line is labelled where it crosses a square of this many pixels.
@@ -41,23 +41,22 @@ pub(super) struct Borders<C> {
 }
 
 impl<C: Clock> Borders<C> {
-    pub fn new(map: &Map<C>) -> Self {
-        let (plan, timeline) = (map.grid.plan, map.grid.plan.timeline);
+    pub fn new(map: &Map, grid: &SampledGrid<C>) -> Self {
+        let (plan, timeline) = (grid.plan, grid.plan.timeline);
         let mut sides = vec![Vec::new(); plan.scene.levels.len()];
         if !sides.is_empty() {
             // Open ground that is not reached is beyond every level, unless its class says why.
-            let band =
-                |spot: Spot| match (timeline.arrival(spot.cell), map.grid.samples[spot.index]) {
-                    (Some(time), _) => Some((plan.band(time), ())),
-                    (None, sample) => sample.is_bare().then_some((plan.scene.levels.len(), ())),
-                };
-            parted(map, band, |side, one, other| sides[one.0.min(other.0)].push(side));
+            let band = |spot: Spot| match (timeline.arrival(spot.cell), grid.samples[spot.index]) {
+                (Some(time), _) => Some((plan.band(time), ())),
+                (None, sample) => sample.is_bare().then_some((plan.scene.levels.len(), ())),
+            };
+            parted(grid, band, |side, one, other| sides[one.0.min(other.0)].push(side));
         }
         let mut between_causes = Vec::new();
         if plan.scene.shaded_causes.len() > 1 {
             let cause = |Spot { cell, .. }| timeline.cause(cell).zip(timeline.arrival(cell));
-            parted(map, cause, |side, (_, one), (_, other)| {
-                between_causes.push((side, if one > other { one } else { other }));
+            parted(grid, cause, |side, (_, one), (_, other)| {
+                between_causes.push((side, later(one, other)));
             });
         }
         let isochrone = |(&level, sides): (&f64, Vec<Side>)| Isochrone {
@@ -73,8 +72,8 @@ impl<C: Clock> Borders<C> {
         self.isochrones.iter().filter(move |it| time.is_none_or(|time| it.level <= time.to_f64()))
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, map: &Map<C>, time: Option<C>) {
-        let (grid, plan) = (&map.grid, map.grid.plan);
+    pub fn draw(&self, canvas: &mut Canvas, map: &Map, grid: &SampledGrid<C>, time: Option<C>) {
+        let plan = grid.plan;
         let mut draw = |side: &Side, ink| {
             canvas.fill(side.area(map), colours::mixed(grid.colour(side.block(), time), ink, 0.7));
         };
@@ -90,8 +89,15 @@ impl<C: Clock> Borders<C> {
     }
 
     /// Writes each level on its line, and each cause within its borders. A board has its digits.
-    pub fn label(&self, canvas: &mut Canvas, map: &Map<C>, labels: &mut Labels, time: Option<C>) {
-        if map.is_board() {
+    pub fn label(
+        &self,
+        canvas: &mut Canvas,
+        map: &Map,
+        grid: &SampledGrid<C>,
+        labels: &mut Labels,
+        time: Option<C>,
+    ) {
+        if map.is_board {
             return;
         }
         // Each level gets a label before any gets a second.
@@ -100,26 +106,26 @@ impl<C: Clock> Borders<C> {
             for (isochrone, written) in self.passed(time).zip(&mut written) {
                 let is_far = |at: &Point| written.iter().all(|it| distance(*it, *at) >= APART);
                 let stations = isochrone.stations.iter().copied().filter(is_far);
-                let name = map.grid.plan.level_name(isochrone.level);
+                let name = grid.plan.level_name(isochrone.level);
                 let at = labels.write(canvas, &name, stations, LABEL);
                 written.extend(at);
             }
         }
-        if (1..=MOST_CAUSES).contains(&map.grid.plan.scene.shaded_causes.len()) {
-            label_causes(canvas, map, labels, time);
+        if (1..=MOST_CAUSES).contains(&grid.plan.scene.shaded_causes.len()) {
+            label_causes(canvas, map, grid, labels, time);
         }
     }
 }
 
 /// Visits each side between two blocks whose keys differ, with what `of` says of each.
 fn parted<C: Clock, K: PartialEq + Copy, T: Copy>(
-    map: &Map<C>,
+    grid: &SampledGrid<C>,
     of: impl Fn(Spot) -> Option<(K, T)>,
     mut visit: impl FnMut(Side, (K, T), (K, T)),
 ) {
-    let mut above = vec![None; map.grid.lattice.cols];
-    for (row, col) in map.grid.lattice.blocks() {
-        let own = of(map.grid.spot((row, col)));
+    let mut above = vec![None; grid.lattice.cols];
+    for (row, col) in grid.lattice.blocks() {
+        let own = of(grid.spot((row, col)));
         let mut part = |other: Option<(K, T)>, row: usize, col: usize, is_bottom| {
             if let Some((own, other)) = own.zip(other).filter(|(own, other)| own.0 != other.0) {
                 visit(Side { block: (row as u16, col as u16), is_bottom }, own, other);
@@ -137,7 +143,7 @@ fn parted<C: Clock, K: PartialEq + Copy, T: Copy>(
 
 /// A point of the line in each square that it enters: first where it runs plainly across, and of
 /// those the nearest to the middle of the map.
-fn stations<C: Clock>(map: &Map<C>, sides: &[Side]) -> Vec<Point> {
+fn stations(map: &Map, sides: &[Side]) -> Vec<Point> {
     let mut squares = BTreeMap::<_, Vec<Area>>::new();
     for area in sides.iter().map(|side| side.area(map)) {
         squares.entry((area.x / SQUARE, area.y / SQUARE)).or_default().push(area);
@@ -154,15 +160,21 @@ fn stations<C: Clock>(map: &Map<C>, sides: &[Side]) -> Vec<Point> {
 }
 
 /// Writes each cause amid the blocks that it has reached.
-fn label_causes<C: Clock>(canvas: &mut Canvas, map: &Map<C>, labels: &mut Labels, time: Option<C>) {
-    let (plan, lattice) = (map.grid.plan, map.grid.lattice);
+fn label_causes<C: Clock>(
+    canvas: &mut Canvas,
+    map: &Map,
+    grid: &SampledGrid<C>,
+    labels: &mut Labels,
+    time: Option<C>,
+) {
+    let (plan, lattice) = (grid.plan, map.lattice);
     let every = (12.0 / map.side()).ceil() as usize;
     let mut lands = BTreeMap::<u64, Vec<Point>>::new();
     for row in (0..lattice.rows).step_by(every) {
         for block in (0..lattice.cols).step_by(every).map(|col| (row, col)) {
-            let cell = map.grid.spot(block).cell;
-            let born = plan.timeline.arrival(cell).filter(|&at| time.is_none_or(|time| at <= time));
-            if let Some(cause) = born.and_then(|_| plan.timeline.cause(cell)) {
+            let cell = grid.spot(block).cell;
+            if let Some(cause) = plan.arrival_by(cell, time).and_then(|_| plan.timeline.cause(cell))
+            {
                 lands.entry(cause).or_default().push(map.block_area(block).centre());
             }
         }
@@ -185,9 +197,9 @@ impl Side {
         (self.block.0.into(), self.block.1.into())
     }
 
-    fn area<C: Clock>(&self, map: &Map<C>) -> Area {
+    fn area(&self, map: &Map) -> Area {
         let block = map.block_area(self.block());
-        let thick = if map.is_board() { 2 } else { 1 };
+        let thick = if map.is_board { 2 } else { 1 };
         if self.is_bottom {
             Area { y: block.y + block.height - thick, height: thick, ..block }
         } else {

@@ -1,4 +1,4 @@
-//! The cells of a figure, and where each lies on the sheet.
+//! Where each block lies on the sheet. It knows no clock, so what uses it alone is compiled once.
 
 use std::ops::Range;
 
@@ -6,8 +6,8 @@ use gridspread::Position;
 
 use super::canvas::{Area, Canvas, Point};
 use crate::clock::Clock;
+use crate::lattice::Lattice;
 use crate::sampled_grid::SampledGrid;
-use crate::view_plan::ViewPlan;
 
 /// The most pixels along a cell's side.
 const LARGEST_CELL: usize = 96;
@@ -18,44 +18,41 @@ const SMALLEST_RULED_MAP_CELL: f32 = 36.0;
 /// A strip of a grid is drawn at least this thick.
 const THINNEST: f32 = 24.0;
 
-pub(super) struct Map<'a, C: Clock> {
-    pub grid: SampledGrid<'a, C>,
+pub(super) struct Map {
+    pub lattice: Lattice,
     pub area: Area,
     /// The (width, height) of a block, in pixels.
     pub block: (f32, f32),
+    /// Whether cells are large enough to hold digits and pieces.
+    pub is_board: bool,
 }
 
 /// The (rows, columns) of samples that fill `side` pixels each way.
-pub(super) fn room<C: Clock>(plan: &ViewPlan<C>, side: usize) -> (usize, usize) {
-    let (across, down) = plan.stretch();
+pub(super) fn room((across, down): (f64, f64), side: usize) -> (usize, usize) {
     ((side as f64 / down) as usize, (side as f64 / across) as usize)
 }
 
-impl<'a, C: Clock> Map<'a, C> {
+impl Map {
     /// A map at the origin, with a whole number of pixels to a square cell.
-    pub fn new(grid: SampledGrid<'a, C>, side: usize) -> Self {
-        let (rows, cols) = (grid.lattice.rows, grid.lattice.cols);
-        let (most_rows, most_cols) = room(grid.plan, side);
+    pub fn new<C: Clock>(grid: &SampledGrid<C>, side: usize) -> Self {
+        let (lattice, (across, down)) = (grid.lattice, grid.plan.stretch());
+        let Lattice { rows, cols, .. } = lattice;
+        let (most_rows, most_cols) = room((across, down), side);
         // Enlarging to the full size would only make the words small by comparison.
         let fit =
             (most_rows / rows).min(most_cols / cols).min((1100 / rows.max(cols)).max(2)).max(1);
         // A board need not fill the space once its digits are easy to read.
         let zoom = fit.min((side / 2 / rows.max(cols)).clamp(48, LARGEST_CELL)) as f32;
-        let (across, down) = grid.plan.stretch();
         let size = |stretch: f64, blocks: usize| {
             (zoom * stretch as f32).max((THINNEST / blocks as f32).ceil())
         };
         let block = (size(across, cols), size(down, rows));
         let area =
             Area::new(0, 0, (block.0 * cols as f32) as usize, (block.1 * rows as f32) as usize);
-        Self { grid, area, block }
-    }
-
-    /// Whether cells are large enough to hold digits and pieces.
-    pub fn is_board(&self) -> bool {
-        let is_on_the_ground = self.grid.plan.cell_metres.is_some();
+        let is_on_the_ground = grid.plan.cell_metres.is_some();
         let least = if is_on_the_ground { SMALLEST_RULED_MAP_CELL } else { SMALLEST_BOARD_CELL };
-        self.grid.lattice.stride == 1 && self.side() >= least
+        let is_board = lattice.stride == 1 && block.0.min(block.1) >= least;
+        Self { lattice, area, block, is_board }
     }
 
     pub fn block_area(&self, (row, col): (usize, usize)) -> Area {
@@ -69,20 +66,25 @@ impl<'a, C: Clock> Map<'a, C> {
     }
 
     pub fn centre(&self, cell: Position) -> Point {
-        self.pixel(self.grid.lattice.centre(cell))
+        self.pixel(self.lattice.centre(cell))
     }
 
     /// Where a point of a line is drawn.
-    pub fn point(&self, spot: (f64, f64)) -> Point {
-        self.pixel(self.grid.lattice.point(spot))
+    pub fn point(&self, vertex: (f64, f64)) -> Point {
+        self.pixel(self.lattice.point(vertex))
     }
 
     fn pixel(&self, (x, y): Point) -> Point {
         (self.area.x as f32 + x * self.block.0, self.area.y as f32 + y * self.block.1)
     }
 
-    pub fn draw_cells(&self, canvas: &mut Canvas, time: Option<C>) {
-        let (width, lattice, is_board) = (canvas.width(), self.grid.lattice, self.is_board());
+    pub fn draw_cells<C: Clock>(
+        &self,
+        canvas: &mut Canvas,
+        grid: &SampledGrid<C>,
+        time: Option<C>,
+    ) {
+        let (width, lattice, is_board) = (canvas.width(), self.lattice, self.is_board);
         let columns: Vec<_> = (0..lattice.cols).map(|col| pixels_of(col, self.block.0)).collect();
         let pixels = canvas.pixels_mut();
         for row in 0..lattice.rows {
@@ -92,11 +94,8 @@ impl<'a, C: Clock> Map<'a, C> {
             let line = &mut pixels[first..first + self.area.width];
             for (col, span) in columns.iter().enumerate() {
                 let block = (row, col);
-                let [red, green, blue] = if is_board {
-                    self.grid.colour(block, time)
-                } else {
-                    self.grid.dot(block, time)
-                };
+                let [red, green, blue] =
+                    if is_board { grid.colour(block, time) } else { grid.dot(block, time) };
                 line[span.clone()].fill([red, green, blue, 255]);
             }
             starts.for_each(|start| pixels.copy_within(first..first + self.area.width, start));

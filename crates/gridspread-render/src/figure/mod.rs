@@ -37,7 +37,8 @@ pub(crate) enum Subject {
 
 pub(crate) struct Figure<'a, C: Clock> {
     heading: Heading,
-    map: Map<'a, C>,
+    grid: SampledGrid<'a, C>,
+    map: Map,
     borders: Borders<C>,
     overlay: Overlay<'a>,
     scale: Option<Scale>,
@@ -49,15 +50,17 @@ pub(crate) struct Figure<'a, C: Clock> {
 impl<'a, C: Clock> Figure<'a, C> {
     /// A figure whose map is at most `side` pixels each way.
     pub fn new(plan: &'a ViewPlan<'a, C>, subject: Subject, side: usize) -> Self {
-        let mut map = Map::new(SampledGrid::new(plan, map::room(plan, side)), side);
+        let grid = SampledGrid::new(plan, map::room(plan.stretch(), side));
+        let mut map = Map::new(&grid, side);
         let (gutter, top) = board::gutter(&map);
         let width = (map.area.width + gutter).max(LEAST_WIDTH);
         let heading = Heading::new(plan.scene, subject, MARGIN, width);
         map.area.x = MARGIN + gutter.max((width - map.area.width) / 2);
         map.area.y = heading.bottom() + top;
-        let (borders, overlay, scale) = (Borders::new(&map), Overlay::new(&map), Scale::new(&map));
-        let legend = legend(&map, &overlay, subject, width);
-        Self { heading, map, borders, overlay, scale, legend, width }
+        let (borders, scale) = (Borders::new(&map, &grid), Scale::new(&map, plan));
+        let overlay = Overlay::new(&map, plan.scene);
+        let legend = legend(&map, &grid, &overlay, subject, width);
+        Self { heading, grid, map, borders, overlay, scale, legend, width }
     }
 
     pub fn map_area(&self) -> Area {
@@ -80,20 +83,20 @@ impl<'a, C: Clock> Figure<'a, C> {
 
     /// Draws the state at a time with its headline, or else the arrival times, on a fresh sheet.
     pub fn draw(&self, canvas: &mut Canvas, moment: Option<(C, &[Fact])>) {
-        let (Self { map, borders, overlay, .. }, time) = (self, moment.map(|(time, _)| time));
-        map.draw_cells(canvas, time);
-        if map.is_board() {
+        let (Self { grid, map, borders, overlay, .. }, time) = (self, moment.map(|(time, _)| time));
+        map.draw_cells(canvas, grid, time);
+        if map.is_board {
             board::draw_rules(canvas, map);
         }
-        borders.draw(canvas, map, time);
+        borders.draw(canvas, map, grid, time);
         overlay.draw_lines(canvas);
-        if map.is_board() {
-            board::draw_contents(canvas, map, time);
+        if map.is_board {
+            board::draw_contents(canvas, map, grid, time);
         }
         let mut labels = overlay.draw_places(canvas, map, time.map(C::to_f64));
-        borders.label(canvas, map, &mut labels, time);
+        borders.label(canvas, map, grid, &mut labels, time);
         if let Some((time, headline)) = moment {
-            self.heading.draw_moment(canvas, &map.grid.plan.moment_lines(time, headline));
+            self.heading.draw_moment(canvas, &grid.plan.moment_lines(time, headline));
         }
     }
 
@@ -103,8 +106,14 @@ impl<'a, C: Clock> Figure<'a, C> {
     }
 }
 
-fn legend<C: Clock>(map: &Map<C>, overlay: &Overlay, subject: Subject, width: usize) -> Legend {
-    let (grid, plan) = (&map.grid, map.grid.plan);
+fn legend<C: Clock>(
+    map: &Map,
+    grid: &SampledGrid<C>,
+    overlay: &Overlay,
+    subject: Subject,
+    width: usize,
+) -> Legend {
+    let plan = grid.plan;
     let (has_bar, mut key) = match subject {
         Subject::Arrivals => (true, grid.unreached_key()),
         Subject::State => (plan.scene.looks.contains(&Look::Arrival), grid.phase_key()),
@@ -117,7 +126,7 @@ fn legend<C: Clock>(map: &Map<C>, overlay: &Overlay, subject: Subject, width: us
     if grid.has(|sample| (1..BARRIER).contains(&sample.backdrop) && shows_ground(sample)) {
         notes.push(format!("darker grey: higher {}", plan.scene.value_name));
     }
-    notes.extend(board::note(map, subject));
+    notes.extend(board::note(map, grid, subject));
     notes.extend(overlay.notes());
     Legend::new(bar, key, &notes, &plan.warnings(), width)
 }

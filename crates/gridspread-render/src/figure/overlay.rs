@@ -7,10 +7,9 @@ use gridspread::stop;
 use super::canvas::{Canvas, Point, Stamp, Type};
 use super::labels::Labels;
 use super::map::Map;
-use crate::clock::Clock;
 use crate::colours::{INK, PAPER, ROUTE, Rgb, WALKER};
 use crate::thinning::{self, MOST_NAMED};
-use crate::{Line, Mark, Marker, Places, Route, Symbol, words};
+use crate::{Line, Mark, Marker, Places, Route, Scene, Symbol, Walker, words};
 
 const NAME: Type = Type::new(16.0, INK);
 const AREA: Type = Type::new(18.0, INK);
@@ -30,6 +29,7 @@ pub(super) struct Overlay<'a> {
     /// For each route between places of one kind, its label and where that may be written.
     links: Vec<(String, Vec<Point>)>,
     on_routes: Vec<Point>,
+    walker: Option<&'a Walker>,
 }
 
 /// Lines of one colour, which are drawn with a white edge.
@@ -49,8 +49,7 @@ struct Group<'a> {
 }
 
 impl<'a> Overlay<'a> {
-    pub fn new<C: Clock>(map: &Map<'a, C>) -> Self {
-        let scene = map.grid.plan.scene;
+    pub fn new(map: &Map, scene: &'a Scene<'a>) -> Self {
         let outlines = |places: &Places| {
             let colour = if places.mark == Mark::Outline { places.colour } else { INK };
             let lines = pixels(map, places.markers.iter().flat_map(|marker| &marker.outline));
@@ -76,8 +75,9 @@ impl<'a> Overlay<'a> {
             strokes,
             stamp: OnceCell::new(),
             groups: groups.map(|places| Group::new(map, places)).collect(),
-            links: links.map(|route| link(map, route)).collect(),
+            links: links.map(|route| link(map, scene, route)).collect(),
             on_routes,
+            walker: scene.walker.as_ref(),
         }
     }
 
@@ -107,17 +107,12 @@ impl<'a> Overlay<'a> {
     }
 
     /// Draws the places as they are at `time`, or all of them. It gives the room left for words.
-    pub fn draw_places<C: Clock>(
-        &self,
-        canvas: &mut Canvas,
-        map: &Map<C>,
-        time: Option<f64>,
-    ) -> Labels<'_> {
+    pub fn draw_places(&self, canvas: &mut Canvas, map: &Map, time: Option<f64>) -> Labels<'_> {
         let mut labels = Labels::new(map.area, &self.on_routes);
         for group in self.groups.iter().rev() {
             group.draw(canvas, map, time, &mut labels);
         }
-        if let Some(walker) = &map.grid.plan.scene.walker {
+        if let Some(walker) = self.walker {
             let (at, radius) = (map.centre(walker.at(time.unwrap_or(0.0))), map.side() * 0.27);
             draw_walker(canvas, at, radius.max(8.0));
             labels.keep_clear(at, radius.max(8.0));
@@ -131,10 +126,10 @@ impl<'a> Overlay<'a> {
 }
 
 impl<'a> Group<'a> {
-    fn new<C: Clock>(map: &Map<C>, places: &'a Places<'a>) -> Self {
-        let shown = thinning::markers(&map.grid.lattice, &places.markers);
+    fn new(map: &Map, places: &'a Places<'a>) -> Self {
+        let shown = thinning::markers(&map.lattice, &places.markers);
         let radius = match shown.len() {
-            _ if map.is_board() => map.side() * 0.36,
+            _ if map.is_board => map.side() * 0.36,
             0..=MOST_NAMED => 5.0,
             count => (40.0 / (count as f32).sqrt()).clamp(1.2, 4.0),
         };
@@ -154,15 +149,9 @@ impl<'a> Group<'a> {
         markers.filter(move |(_, marker)| time.is_none_or(|time| marker.shows_at(time)))
     }
 
-    fn draw<C: Clock>(
-        &self,
-        canvas: &mut Canvas,
-        map: &Map<C>,
-        time: Option<f64>,
-        labels: &mut Labels,
-    ) {
+    fn draw(&self, canvas: &mut Canvas, map: &Map, time: Option<f64>, labels: &mut Labels) {
         let Some(symbol) = self.places.symbol() else { return };
-        let draw_one = if map.is_board() { draw_board_marker } else { draw_marker };
+        let draw_one = if map.is_board { draw_board_marker } else { draw_marker };
         let draw = |canvas: &mut Canvas| {
             for (_, marker) in self.present(&self.shown, time) {
                 stop::checkpoint();
@@ -186,13 +175,7 @@ impl<'a> Group<'a> {
         }
     }
 
-    fn write_names<C: Clock>(
-        &self,
-        canvas: &mut Canvas,
-        map: &Map<C>,
-        time: Option<f64>,
-        labels: &mut Labels,
-    ) {
+    fn write_names(&self, canvas: &mut Canvas, map: &Map, time: Option<f64>, labels: &mut Labels) {
         for (index, marker) in self.present(self.named(), time) {
             let (at, text) = (map.centre(marker.position), self.label(index));
             if text.is_empty() {
@@ -223,9 +206,9 @@ impl<'a> Group<'a> {
     }
 }
 
-fn pixels<'l, C: Clock>(map: &Map<C>, lines: impl Iterator<Item = &'l Line>) -> Vec<Vec<Point>> {
-    let lines = thinning::lines(&map.grid.lattice, lines).into_iter();
-    lines.map(|line| line.into_iter().map(|spot| map.point(spot)).collect()).collect()
+fn pixels<'l>(map: &Map, lines: impl Iterator<Item = &'l Line>) -> Vec<Vec<Point>> {
+    let lines = thinning::lines(&map.lattice, lines).into_iter();
+    lines.map(|line| line.into_iter().map(|vertex| map.point(vertex)).collect()).collect()
 }
 
 /// Points at most [`SPACING`] apart.
@@ -239,13 +222,12 @@ fn along(line: &[Point]) -> impl Iterator<Item = Point> {
 }
 
 /// "Ash–Birch: 35 minutes", and the points of the route's middle half, from the middle outward.
-fn link<C: Clock>(map: &Map<C>, route: &Route) -> (String, Vec<Point>) {
+fn link(map: &Map, scene: &Scene, route: &Route) -> (String, Vec<Point>) {
     let lines = pixels(map, route.lines.iter());
     let mut points: Vec<_> = lines.iter().flat_map(|line| along(line)).enumerate().collect();
     let middle = points.len() / 2;
     points.sort_by_key(|(index, _)| index.abs_diff(middle));
     points.truncate(middle + 1);
-    let scene = map.grid.plan.scene;
     let [from, to] = route
         .ends
         .map(|(kind, index)| LINK.shortened(&scene.places[kind].name(index), WIDEST_NAME / 2.0));

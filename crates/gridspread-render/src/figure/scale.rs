@@ -4,6 +4,7 @@ use super::canvas::{Area, Canvas, Type};
 use super::map::Map;
 use crate::clock::{Clock, round_step};
 use crate::colours::{INK, PAPER};
+use crate::view_plan::ViewPlan;
 use crate::words;
 
 const LABEL: Type = Type::new(15.0, INK);
@@ -17,10 +18,9 @@ impl Scale {
     pub const HEIGHT: usize = 18;
 
     /// There is none unless the size of a cell on the ground is known.
-    pub fn new<C: Clock>(map: &Map<C>) -> Option<Self> {
-        let plan = map.grid.plan;
+    pub fn new<C: Clock>(map: &Map, plan: &ViewPlan<C>) -> Option<Self> {
         let cell = plan.cell_metres.map(|(width, _)| width).filter(|width| width.is_normal())?;
-        let pixel = cell * map.grid.lattice.stride as f64 / f64::from(map.block.0);
+        let pixel = cell * map.lattice.stride as f64 / f64::from(map.block.0);
         let metres = round_step(pixel * (map.area.width as f64 / 12.0).max(50.0));
         let (size, unit) = if metres < 1000.0 { (metres, "m") } else { (metres / 1000.0, "km") };
 

@@ -40,8 +40,7 @@ fn samples<C: Clock>(grid: &SampledGrid<C>) -> Named {
 fn page_classes<C: Clock>(grid: &SampledGrid<C>) -> Option<Column> {
     let scene = grid.plan.scene;
     let classes = scene.page_classes.as_ref().filter(|_| scene.classes.is_none())?;
-    let class = |spot: Spot| [(classes.of)(spot.cell).map_or(0, |index| index as u8 + 1)];
-    Some(Column::new(grid.spots().map(class)))
+    Some(Column::new(grid.spots().map(|spot| [classes.number(spot.cell)])))
 }
 
 /// How pale each block is when it is spent, from 0 to 255; or nothing, if all are alike.
@@ -62,10 +61,7 @@ fn numbers<C: Clock>(grid: &SampledGrid<C>) -> Named {
     } else {
         Column::of_reals(arrivals.map(|time| time.map_or(0.0, C::to_f64)))
     };
-    let value = |spot: Spot| match (grid.plan.scene.backdrop)(spot.cell) {
-        Backdrop::Value(value) => value,
-        _ => f64::NAN,
-    };
+    let value = |spot: Spot| (grid.plan.scene.backdrop)(spot.cell).value().unwrap_or(f64::NAN);
     vec![("arrival", arrivals), ("value", Column::of_reals(grid.spots().map(value)))]
 }
 

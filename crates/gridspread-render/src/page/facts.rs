@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::coordinates::coordinates;
 use super::key::key;
-use super::overlay::{Overlay, centre, figures};
+use super::overlay::{Overlay, centre};
 use super::slider::{MOST_MOVES, Slider};
 use crate::clock::Clock;
 use crate::sampled_grid::SampledGrid;
@@ -15,7 +15,8 @@ use crate::{Fact, Walker, words};
 const NAMED_BYTES: usize = 2_500_000;
 
 pub(super) fn facts<C: Clock>(grid: &SampledGrid<C>, slider: &Slider<C>) -> Value {
-    let overlay = json!(Overlay::new(&grid.lattice, grid.plan.scene, &slider.stops));
+    let stops: Vec<f64> = slider.stops.times.iter().map(|time| time.to_f64()).collect();
+    let overlay = json!(Overlay::new(&grid.lattice, grid.plan.scene, &stops));
     let parts = [wording(grid, slider), geometry(grid), times(grid, slider), key(grid), overlay];
     let fields = |part| match part {
         Value::Object(fields) => fields,
@@ -85,7 +86,7 @@ fn times<C: Clock>(grid: &SampledGrid<C>, slider: &Slider<C>) -> Value {
             "clock": plan.clock(time),
             "elapsed": time.since(plan.start),
             "counts": Vec::from_iter(slider.counts[index].iter().map(|&count| words::whole(count))),
-            "figures": figures(slider.headlines[index].clone()),
+            "figures": slider.headlines[index],
             "walker": scene.walker.as_ref().map(|it| walker(it, time.to_f64())),
         })
     };
@@ -93,7 +94,10 @@ fn times<C: Clock>(grid: &SampledGrid<C>, slider: &Slider<C>) -> Value {
         let unit = if scene.time_of_day.is_some() { "" } else { &scene.unit };
         json!({ "time": time, "name": plan.level_name(time), "unit": unit })
     };
-    let moves = |Walker { moves, .. }: &Walker| json!({ "count": moves.len(), "first": moves[..moves.len().min(MOST_MOVES)] });
+    let moves = |Walker { moves, .. }: &Walker| {
+        let first = &moves[..moves.len().min(MOST_MOVES)];
+        json!({ "count": moves.len(), "first": first })
+    };
     json!({
         "wholeClock": C::WHOLE,
         "stops": Vec::from_iter(slider.stops.times.iter().enumerate().map(stop)),

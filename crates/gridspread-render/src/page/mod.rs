@@ -22,7 +22,7 @@ use crate::view_plan::ViewPlan;
 use crate::viewable::DynTimeline;
 use crate::{Error, Scene};
 use columns::{Column, Packed};
-pub use shell::{Shell, page_shell};
+pub(crate) use shell::Shell;
 use slider::Slider;
 
 /// The most blocks along a side.
@@ -54,10 +54,10 @@ pub fn page<C: Clock>(
         }
         side = side * 3 / 4;
     };
-    Ok(shell::with_data(&Shell { scripts: shell::START, ..Shell::default() }, &data))
+    Ok(Shell { scripts: shell::START, ..Shell::default() }.page(&data))
 }
 
-/// A page's data alone, for `Run.fromBytes` in a [`page_shell`], on at most `side` blocks each way.
+/// A page's data alone, for `Run.fromBytes` in the live page, on at most `side` blocks each way.
 /// It is not compressed, and so is quick to make and to read.
 pub fn page_data<C: Clock>(
     timeline: &dyn DynTimeline<C>,

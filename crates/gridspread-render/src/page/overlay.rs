@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::key::shape;
-use crate::clock::{Clock, Stops};
 use crate::colours::Rgb;
 use crate::lattice::Lattice;
 use crate::{Fact, Line, Mark, Marker, Places, Scene, thinning, words};
@@ -46,18 +45,11 @@ struct Place<'a> {
     cell: String,
     number: usize,
     name: &'a str,
-    facts: Vec<Figure>,
+    facts: Vec<Fact>,
     #[serde(skip_serializing_if = "Option::is_none")]
     outline: Option<Vec<Path>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     since: Option<usize>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Figure {
-    name: String,
-    text: String,
-    value: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -69,7 +61,7 @@ struct Journey {
 
 impl<'a> Overlay<'a> {
     /// Thins the scene's lines and markers on ever larger blocks until they fit.
-    pub fn new<C: Clock>(lattice: &Lattice, scene: &'a Scene, stops: &Stops<C>) -> Self {
+    pub fn new(lattice: &Lattice, scene: &'a Scene, stops: &[f64]) -> Self {
         let groups = scene.places.iter().map(|places| Group::new(places, lattice, stops));
         let mut overlay = Self { groups: groups.collect(), routes: vec![], journeys: vec![] };
         let mut pen = Pen { lattice, detail: *lattice, points: 0 };
@@ -110,15 +102,15 @@ impl<'a> Overlay<'a> {
 
 impl<'a> Group<'a> {
     /// The first places, with their figures but as yet no lines.
-    fn new<C: Clock>(places: &'a Places, lattice: &Lattice, stops: &Stops<C>) -> Self {
+    fn new(places: &'a Places, lattice: &Lattice, stops: &[f64]) -> Self {
         let place = |(index, marker): (usize, &'a Marker)| Place {
             at: centre(lattice, marker.position),
             cell: format!("{}, {}", marker.position.0, marker.position.1),
             number: marker.number,
             name: &marker.name,
-            facts: figures((places.facts)(index)),
+            facts: (places.facts)(index),
             outline: None,
-            since: Some(stops.times.partition_point(|time| !marker.shows_at(time.to_f64())))
+            since: Some(stops.partition_point(|&time| !marker.shows_at(time)))
                 .filter(|&stop| stop > 0),
         };
         let mut bytes = 0;
@@ -165,10 +157,6 @@ impl Pen<'_> {
         self.points += kept.len();
         kept.into_iter().map(|index| centre(self.lattice, markers[index].position)).collect()
     }
-}
-
-pub(super) fn figures(facts: Vec<Fact>) -> Vec<Figure> {
-    facts.into_iter().map(|Fact { name, text, value }| Figure { name, text, value }).collect()
 }
 
 pub(super) fn centre(lattice: &Lattice, cell: gridspread::Position) -> Point {

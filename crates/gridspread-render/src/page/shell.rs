@@ -18,8 +18,8 @@ const SCRIPTS: &str = scripts!(
 pub(super) const START: &str = scripts!("start");
 
 /// What a page has besides the viewer. It is trusted, and written as it is.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Shell<'a> {
+#[derive(Default)]
+pub(crate) struct Shell<'a> {
     /// Follows the viewer's style.
     pub style: &'a str,
     /// Follow the viewer's scripts, in the same scope.
@@ -28,17 +28,14 @@ pub struct Shell<'a> {
     pub policy: &'a str,
 }
 
-/// A page with no data. The shell's scripts must get some, and make a `Viewer` of it.
-pub fn page_shell(shell: &Shell) -> String {
-    with_data(shell, "")
-}
-
-/// The data comes last, so that the scripts can say so if the file is cut short.
-pub(super) fn with_data(shell: &Shell, json: &str) -> String {
-    let page = TEMPLATE
-        .replacen("/*policy*/", shell.policy, 1)
-        .replacen("/*style*/", &[STYLE, shell.style].concat(), 1)
-        .replacen("/*scripts*/", &[SCRIPTS, shell.scripts].concat(), 1);
-    // With no `<` in it, no name can end the element that holds the data.
-    page.replacen("/*data*/", &json.replace('<', "\\u003c"), 1)
+impl Shell<'_> {
+    /// The data comes last, so that the scripts can say so if the file is cut short.
+    pub fn page(&self, json: &str) -> String {
+        TEMPLATE
+            .replacen("/*policy*/", self.policy, 1)
+            .replacen("/*style*/", &[STYLE, self.style].concat(), 1)
+            .replacen("/*scripts*/", &[SCRIPTS, self.scripts].concat(), 1)
+            // With no `<` in it, no name can end the element that holds the data.
+            .replacen("/*data*/", &json.replace('<', "\\u003c"), 1)
+    }
 }

@@ -44,15 +44,15 @@ impl Colours {
     }
 }
 
-/// One line of the screen, which takes no more than fits.
-struct Line {
+/// One line of the screen, which takes no more than fits, and nothing that a terminal would obey.
+struct TextLine {
     text: String,
     room: usize,
     colours: Colours,
     current: Option<(Rgb, Rgb)>,
 }
 
-impl Line {
+impl TextLine {
     /// Adds `text` in (ink, paper), or in the terminal's own colours.
     fn push(&mut self, text: &str, style: Option<(Rgb, Rgb)>) {
         if style != self.current && self.colours != Colours::None {
@@ -61,7 +61,7 @@ impl Line {
                 format!("\x1b[38;{};48;{}m", self.code(ink), self.code(paper))
             });
         }
-        for letter in text.chars() {
+        for letter in words::printable(text).chars() {
             let width = letter.width().unwrap_or(0);
             if width <= self.room {
                 self.text.push(letter);
@@ -150,13 +150,13 @@ impl<'a, C: Clock> Screen<'a, C> {
         frame + "\x1b[J"
     }
 
-    fn line(&self) -> Line {
-        Line { text: String::new(), room: self.size.0, colours: self.colours, current: None }
+    fn line(&self) -> TextLine {
+        TextLine { text: String::new(), room: self.size.0, colours: self.colours, current: None }
     }
 
-    fn plain(&self, text: &str) -> Line {
+    fn plain(&self, text: &str) -> TextLine {
         let mut line = self.line();
-        line.push(&words::printable(text), None);
+        line.push(text, None);
         line
     }
 
@@ -169,7 +169,7 @@ impl<'a, C: Clock> Screen<'a, C> {
         self.marks.get(&index).filter(|&&(_, since)| since <= time.max(0.0)).map(|&(mark, _)| mark)
     }
 
-    fn tiles(&self, index: usize, tall: usize, time: C) -> Line {
+    fn tiles(&self, index: usize, tall: usize, time: C) -> TextLine {
         let (mut line, wide) = (self.line(), 2 * tall);
         for block in (0..self.grid.lattice.cols).map(|col| (index / tall, col)) {
             let mut text = String::new();
@@ -214,7 +214,7 @@ impl<'a, C: Clock> Screen<'a, C> {
     }
 
     /// Two rows of blocks, as the ink and the paper of upper half blocks.
-    fn halves(&self, row: usize, time: C) -> Line {
+    fn halves(&self, row: usize, time: C) -> TextLine {
         let mut line = self.line();
         let below = (row + 1).min(self.grid.lattice.rows - 1);
         for col in 0..self.grid.lattice.cols {
@@ -232,7 +232,7 @@ impl<'a, C: Clock> Screen<'a, C> {
         line
     }
 
-    fn key(&self) -> Line {
+    fn key(&self) -> TextLine {
         let (mut line, plan) = (self.line(), self.grid.plan);
         let mut entries = Vec::new();
         if self.colours == Colours::None {
@@ -265,12 +265,12 @@ impl<'a, C: Clock> Screen<'a, C> {
                 Sign::Isochrone | Sign::Line(_) => continue,
             };
             line.push(&sign.to_string(), colour.map(|colour| (colour, colour)));
-            line.push(&format!(" {}  ", words::printable(&entry.name)), None);
+            line.push(&format!(" {}  ", entry.name), None);
         }
         line
     }
 
-    fn push_bar(&self, line: &mut Line) {
+    fn push_bar(&self, line: &mut TextLine) {
         let bar = self.grid.bar();
         for (name, colour) in &bar.bands {
             line.push("█", Some((*colour, *colour)));
