@@ -45,11 +45,10 @@ impl Loads {
         let laid = weights.on(&setting.map);
         let service = serve(&cost, &capacities, laid.clone(), monitor);
         let service = service.map_err(|error| terrain.explain(error, setting))?;
-        let zones = weights.zones.as_ref();
-        let mut by_zone = vec![0.0; 1 + zones.map_or(0, |zones| zones.labels.len())];
+        let mut by_zone = vec![0.0; 1 + weights.zone_count()];
         weights.counts.marked_cells(|own, weight| {
-            if let Some(cell) = weights.transfer.cell(own) {
-                let zone = zones.map_or(0, |zones| zones.number(own));
+            if let Some(cell) = weights.landing.cell(own) {
+                let zone = weights.zone(own);
                 by_zone[zone as usize] += weight * (1.0 - service.left[cell] / laid[cell]);
             }
         });

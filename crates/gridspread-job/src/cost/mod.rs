@@ -1,14 +1,14 @@
 //! Cost jobs: travel time, routes, catchments and who lives within reach.
 
 mod capacity;
+mod checks;
 mod cover;
 mod directions;
 mod evacuation;
 mod inputs;
-mod method;
 mod options;
 mod plan;
-mod planning;
+mod plan_products;
 mod planning_options;
 mod products;
 mod road_speeds;
@@ -24,6 +24,7 @@ mod terrain;
 mod travel;
 mod weights;
 mod weights_table;
+mod zones;
 
 pub use cover::CoverSummary;
 pub(crate) use cover::draw_cover;

@@ -3,24 +3,20 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use gridspread::Neighbours;
 use gridspread::cost::{Precision, SpeedUnit, Walk};
 use serde::Deserialize;
 
 use super::directions::Directions;
-use super::planning_options::{EvacuationOptions, NO_PLAN, PlanningOptions};
+use super::planning_options::{EvacuationOptions, PlanningOptions};
 use super::travel::TravelOptions;
-use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::options::{
     Limits, MapOptions, OUTPUT, OutputFiles, PLACES, SignedSources, SpreadQuery, Targets, Word,
-    check_cell_size, choose, parse_cell_size, refuse_any, word,
+    choose, parse_cell_size, word,
 };
-use crate::product::{FEATURES, Form, MAP, Output, Outputs, RASTER, TABLE};
+use crate::product::{FEATURES, Form, MAP, Output, RASTER, TABLE};
 use crate::regrid::GridOptions;
 use crate::spread;
-
-pub(super) const NO_WEIGHTS: &str = "`$table` needs `$weights`";
 
 /// Find travel time, least-cost routes and catchments on a raster of costs
 ///
@@ -197,7 +193,7 @@ pub struct CostFiles {
 }
 
 impl CostFiles {
-    fn outputs(&self) -> Vec<Output> {
+    pub(super) fn outputs(&self) -> Vec<Output> {
         let own = [
             ("backlink", RASTER, &self.backlink),
             ("paths", FEATURES, &self.paths),
@@ -269,104 +265,12 @@ impl Word for Walk {
     }
 }
 
-pub(super) fn needs_targets(option: &str) -> Error {
-    let network = if option == "corridor" {
-        ", or set `$pairs` to neighbours to link the sources"
-    } else {
-        ""
-    };
-    Error::usage(format!(
-        "`${option}` needs targets: give `$targets`, `$targets_xy` or `$targets_lonlat`{network}"
-    ))
-}
-
 impl CostOptions {
-    /// Refuses options that contradict one another, and files that cannot be written.
-    pub(crate) fn check(&self) -> Result<(Neighbours, Outputs)> {
-        let (terrain, neighbours) = (&self.terrain, self.neighbours.neighbours()?);
-        self.query.check_signed(self.limits.signed_until()?)?;
-        check_cell_size(terrain.cell_size)?;
-        self.grid.check(terrain.cell_size.is_some())?;
-        self.terrain_clash().or_else(|| self.places_clash()).map_or(Ok(()), Err)?;
-        self.check_start_values()?;
-        self.check_method()?;
-        self.check_planning()?;
-        let layers =
-            [&terrain.reclass, &terrain.dem, &self.weights, &self.zones, &self.start_values];
-        let places = self.sources.inputs().chain(self.targets.inputs()).chain(&self.map.barriers);
-        let inputs = layers.into_iter().flatten().chain(places).chain([&self.input]);
-        let inputs = inputs.chain(self.travel.inputs()).chain(self.grid.input());
-        let inputs = inputs.chain(self.planning.inputs()).chain(&self.evacuation.ahead_of);
-        Ok((neighbours, Outputs::new(inputs, self.files.outputs())?))
-    }
-
     /// The elevations, unless they are the input, which would then multiply the time as a cost.
     pub(crate) fn dem(&self) -> Option<&Input> {
         let is_input = |dem: &Input| {
             dem.path().zip(self.input.path()).is_some_and(|(a, b)| gridspread_io::same_file(a, b))
         };
         self.terrain.dem.as_ref().filter(|dem| self.terrain.walk.is_none() || !is_input(dem))
-    }
-
-    fn terrain_clash(&self) -> Option<Error> {
-        Some(Error::usage(match self.terrain {
-            TerrainOptions { walk: None, speed: None, dem: Some(_), .. }
-                if !self.travel.limits_slopes() =>
-            {
-                "`$dem` needs `$walk`, `$speed`, `$max_slope` or `$slope_factors`"
-            }
-            TerrainOptions { walk: Some(_), speed: Some(_), .. } => {
-                "`$walk` sets the speed, so it cannot go with `$speed`; the input multiplies its time"
-            }
-            TerrainOptions { unit: Some(_), speed, walk, .. }
-                if speed.is_some() || walk.is_some() =>
-            {
-                "`$unit` cannot go with `$speed` or `$walk`, which give minutes"
-            }
-            TerrainOptions { unit: Some(ref unit), .. }
-                if unit.trim().is_empty() || unit.contains(char::is_control) =>
-            {
-                "`$unit` must be a word or two, such as dollars"
-            }
-            TerrainOptions { walk: Some(_), reclass: Some(_), .. } if self.dem().is_none() => {
-                "`$walk` with `$reclass` needs the elevations in `$dem`"
-            }
-            TerrainOptions { speed, walk, ref dem, .. } => {
-                self.travel.clash(speed.is_some(), walk.is_some() || dem.is_some())?
-            }
-        }))
-    }
-
-    fn check_planning(&self) -> Result<()> {
-        self.planning.check(self.weights.is_some(), self.limits.signed_until()?)?;
-        let files = [("sites", &self.files.sites), ("unserved", &self.files.unserved)];
-        let is_matched = self.pairs == Some(Pairs::Matched) && self.planning.site.is_some();
-        refuse_any(&[("site", is_matched)], "adds sources, so `$pairs` cannot be matched")?;
-        let has_no_plan = self.planning.within.is_none();
-        refuse_any(&files.map(|(name, path)| (name, path.is_some() && has_no_plan)), NO_PLAN)?;
-        self.evacuation.check()
-    }
-
-    fn places_clash(&self) -> Option<Error> {
-        let (files, is_network) = (&self.files, self.pairs.is_some_and(Pairs::is_network));
-        let no_targets = self.targets.0.is_empty() && !is_network;
-        let no_sources = self.sources.0.is_empty() && self.start_values.is_none();
-        Some(if no_sources && self.planning.site.is_none() {
-            Error::usage("there is no source: give `$sources`, `$sources_xy` or `$sources_lonlat`")
-        } else if is_network && !self.targets.0.is_empty() {
-            Error::usage("`$pairs` neighbours and others link the sources, so they take no targets")
-        } else if no_targets && files.paths.is_some() {
-            needs_targets("paths")
-        } else if no_targets && files.corridor.is_some() {
-            needs_targets("corridor")
-        } else if no_targets && self.pairs.is_some_and(|pairs| pairs != Pairs::All) {
-            needs_targets("pairs")
-        } else if self.weights.is_none() && self.zones.is_some() {
-            Error::usage("`$zones` needs `$weights`")
-        } else if self.weights.is_none() && files.table.is_some() {
-            Error::usage(NO_WEIGHTS)
-        } else {
-            return None;
-        })
     }
 }

@@ -6,7 +6,7 @@ use gridspread::cost::{Cost, CostTimeline};
 use gridspread::{Grid, Monitor, Values};
 use gridspread_render::Scene;
 
-use super::options::needs_targets;
+use super::checks::needs_targets;
 use super::run::CostRun;
 use super::surface;
 use super::terrain::Terrain;

@@ -5,7 +5,7 @@ use std::fmt;
 use gridspread::{Monitor, Timeline};
 use serde::Serialize;
 
-use super::options::NO_WEIGHTS;
+use super::checks::NO_WEIGHTS;
 use super::run::CostRun;
 use super::sites::{self, Coverage, Site};
 use super::surface::SurfaceSummary;

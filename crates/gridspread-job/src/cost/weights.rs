@@ -1,31 +1,25 @@
-//! Weights and zones, each on a grid of its own.
+//! Weights on a grid of their own, and the cells of the job's grid that they go to.
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
-use gridspread::analysis::zonal::{MAX_ZONES, number_values};
 use gridspread::{Cell, Grid};
+use gridspread_geo::Map;
 use gridspread_geo::regrid::Window;
 use gridspread_geo::resample::Transfer;
-use gridspread_geo::{Frame, Map, Shape};
-use gridspread_io::Features;
-use gridspread_render::Line;
 
+use super::zones::Zones;
 use crate::error::{Error, Result};
 use crate::input::Input;
-use crate::layer::{Layer, Overlay};
-use crate::places::Label;
+use crate::layer::Layer;
 use crate::regrid::Reshaped;
-use crate::scenery;
 use crate::setting::Setting;
 
 /// A raster of counts, such as people a cell, and the zones that divide it.
 #[derive(Debug)]
 pub(super) struct Weights {
     pub counts: Layer,
-    /// From the weights' grid to the cost raster's.
-    pub transfer: Landing,
+    pub landing: Landing,
     pub zones: Option<Zones>,
 }
 
@@ -62,7 +56,7 @@ impl Weights {
         let zones = zones.map(load).transpose()?;
         match reshaped {
             Some(grid) => Self::listed(&counts, &transfer, zones, grid),
-            None => Ok(Self { counts, transfer: Landing::Under(transfer), zones }),
+            None => Ok(Self { counts, landing: Landing::Under(transfer), zones }),
         }
     }
 
@@ -70,6 +64,31 @@ impl Weights {
     pub fn name(&self) -> &str {
         let name = self.counts.map.short_name();
         Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)
+    }
+
+    /// The sum of the counts in each cell of the cost raster.
+    pub fn on(&self, map: &Map) -> Grid<f64> {
+        let mut sums = Grid::filled(map.shape.0, map.shape.1, 0.0);
+        self.counts.marked_cells(|own, count| {
+            self.landing.cell(own).into_iter().for_each(|cell| sums[cell] += count);
+        });
+        sums
+    }
+
+    /// Those that are off the cost raster included.
+    pub fn total(&self) -> f64 {
+        let mut total = 0.0;
+        self.counts.marked_cells(|_, count| total += count);
+        total
+    }
+
+    /// The number of the zone that holds a count, or 0 for none.
+    pub fn zone(&self, count: Cell) -> u32 {
+        self.zones.as_ref().map_or(0, |zones| zones.number(count))
+    }
+
+    pub fn zone_count(&self) -> usize {
+        self.zones.as_ref().map_or(0, |zones| zones.labels.len())
     }
 
     /// Deals the counts out to a grid that has been resampled or clipped. `transfer` leads to the
@@ -149,11 +168,11 @@ impl List {
         const FILLED: &str = "there is a count for what is off the raster";
         let length = self.cells.len();
         let values = Grid::new(1, length, self.counts).expect(FILLED).into();
-        let numbers = Arc::new(Grid::new(1, length, self.zones).expect(FILLED));
+        let numbers = Grid::new(1, length, self.zones).expect(FILLED);
         Weights {
             counts: Layer::bare(values, Map::new(name.into(), (1, length), None)),
-            transfer: Landing::Listed(self.cells),
-            zones: zones.map(|zones| Zones { numbers, transfer: Transfer::Aligned, ..zones }),
+            landing: Landing::Listed(self.cells),
+            zones: zones.map(|zones| zones.renumbered(numbers)),
         }
     }
 }
@@ -172,108 +191,4 @@ fn check_counts(weights: &Layer) -> Result<()> {
          data, declare it as the raster's no-data value",
         weights.map.name
     )))
-}
-
-/// Districts, and which one each cell of the weights lies in.
-#[derive(Debug)]
-pub(super) struct Zones {
-    pub labels: Vec<Label>,
-    /// A zone's number, or 0 for none.
-    numbers: Arc<Grid<u32>>,
-    /// From the weights' grid to that of `numbers`.
-    transfer: Transfer,
-    drawing: Drawing,
-}
-
-/// The zones as they were given, for their outlines.
-#[derive(Debug)]
-enum Drawing {
-    Polygons(Vec<Shape>, Frame),
-    Numbers(Arc<Grid<u32>>, Box<Map>),
-}
-
-impl Zones {
-    fn load(
-        input: &Input,
-        weights: &Map,
-        threads: usize,
-        warnings: &mut Vec<String>,
-    ) -> Result<Self> {
-        let name = input.name();
-        let (labels, numbers, transfer, drawing) = match Overlay::read(input, weights, threads)? {
-            Overlay::Raster(layer) => {
-                let (values, numbers) =
-                    number_values(&layer.values).ok_or_else(|| too_many(&name))?;
-                let label =
-                    |(number, value): (_, f64)| Label::new(number, Some(value.to_string()), None);
-                let labels = (1..).zip(values).map(label).collect();
-                let (numbers, transfer) = (Arc::new(numbers), Transfer::new(weights, &layer.map)?);
-                (labels, numbers.clone(), transfer, Drawing::Numbers(numbers, layer.map.into()))
-            }
-            // Drawn on the weights' own grid, a zone keeps its people who are off the cost raster.
-            Overlay::Features(mut file) => {
-                warnings.append(&mut file.warnings);
-                let (labels, numbers) = number_polygons(&file, &name, weights)?;
-                let shapes = file.features.into_iter().map(|feature| feature.shape).collect();
-                (
-                    labels,
-                    Arc::new(numbers),
-                    Transfer::Aligned,
-                    Drawing::Polygons(shapes, file.frame),
-                )
-            }
-        };
-        Ok(Self { labels, numbers, transfer, drawing })
-    }
-
-    /// The rings of each zone, on the grid of `map`.
-    pub fn outlines(&self, map: &Map) -> Vec<Vec<Line>> {
-        let laid = |shape: &Shape, frame: &Frame| scenery::lines_of(&map.project(shape, frame));
-        match &self.drawing {
-            Drawing::Polygons(shapes, frame) => shapes.iter().map(|it| laid(it, frame)).collect(),
-            Drawing::Numbers(numbers, own) => {
-                let mut shapes = vec![Shape::default(); self.labels.len()];
-                for (index, ring) in scenery::traced(own.shape, |cell| numbers[cell]) {
-                    shapes[index].polygons.push(vec![ring]);
-                }
-                if map.align(own).is_ok() {
-                    return shapes.iter().map(scenery::lines_of).collect();
-                }
-                let frame = own.frame_for(map);
-                shapes.into_iter().map(|shape| laid(&own.to_map(shape), &frame)).collect()
-            }
-        }
-    }
-
-    /// The number of the zone that holds a cell of the weights, or 0 for none.
-    pub fn number(&self, cell: Cell) -> u32 {
-        self.transfer.cell(cell).map_or(0, |cell| self.numbers[cell])
-    }
-}
-
-fn too_many(name: &str) -> Error {
-    Error::input(format!("{name}: there are more than {MAX_ZONES} zones"))
-}
-
-/// A zone for each feature. Where two overlap, the first has the cell.
-fn number_polygons(file: &Features, name: &str, map: &Map) -> Result<(Vec<Label>, Grid<u32>)> {
-    if file.features.len() > MAX_ZONES {
-        return Err(too_many(name));
-    }
-    let (mut labels, mut numbers) = (Vec::new(), Grid::filled(map.shape.0, map.shape.1, 0));
-    for feature in &file.features {
-        if feature.shape.polygons.is_empty() && !feature.shape.is_empty() {
-            return Err(Error::input(format!(
-                "{name}, {}: a zone must be a polygon",
-                feature.origin
-            )));
-        }
-        labels.push(Label::new(labels.len() + 1, feature.id.clone(), feature.name.clone()));
-        map.project(&feature.shape, &file.frame).fill(map.shape, |cell| {
-            if numbers[cell] == 0 {
-                numbers[cell] = labels.len() as u32;
-            }
-        });
-    }
-    Ok((labels, numbers))
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use gridspread::analysis::zonal::{MAX_SUMS, Sums, Zonal, ZonalError};
-use gridspread::{ArrivalField, Cell, Grid, Monitor, Timeline};
-use gridspread_geo::{Map, position};
+use gridspread::{ArrivalField, Cell, Monitor, Timeline};
+use gridspread_geo::position;
 use serde::Serialize;
 
 use super::capacity::Loads;
@@ -111,22 +111,6 @@ impl Counts {
 }
 
 impl Weights {
-    /// The sum of the counts in each cell of the cost raster.
-    pub fn on(&self, map: &Map) -> Grid<f64> {
-        let mut sums = Grid::filled(map.shape.0, map.shape.1, 0.0);
-        self.counts.marked_cells(|own, count| {
-            self.transfer.cell(own).into_iter().for_each(|cell| sums[cell] += count);
-        });
-        sums
-    }
-
-    /// Those that are off the cost raster included.
-    pub fn total(&self) -> f64 {
-        let mut total = 0.0;
-        self.counts.marked_cells(|_, count| total += count);
-        total
-    }
-
     /// The row of all the weights alone, for any number of levels.
     pub fn within(
         &self,
@@ -135,7 +119,7 @@ impl Weights {
         threads: usize,
     ) -> Counts {
         let zonal = Zonal { weights: &self.counts.values, levels, zones: 0, sources: 0, threads };
-        let (under, reached) = (|cell| self.transfer.cell(cell), |cell| Some((cost(cell), 0)));
+        let (under, reached) = (|cell| self.landing.cell(cell), |cell| Some((cost(cell), 0)));
         let sums = zonal.sums(under, reached, |_| 0, Monitor::default());
         Counts::new(sums.expect("one row is not too many, and nothing cancels it").all())
     }
@@ -148,10 +132,10 @@ impl Weights {
         threads: usize,
         monitor: Monitor,
     ) -> Result<Sums> {
-        let zones = self.zones.as_ref().map_or(0, |zones| zones.labels.len());
+        let zones = self.zone_count();
         let zonal = Zonal { weights: &self.counts.values, levels, zones, sources, threads };
-        let zone = |cell| self.zones.as_ref().map_or(0, |zones| zones.number(cell));
-        let sums = zonal.sums(|cell| self.transfer.cell(cell), reached, zone, monitor);
+        let zone = |cell| self.zone(cell);
+        let sums = zonal.sums(|cell| self.landing.cell(cell), reached, zone, monitor);
         sums.map_err(|error| match error {
             ZonalError::Cancelled(cancelled) => cancelled.into(),
             ZonalError::TooManySums => Error::input(format!(

@@ -72,6 +72,21 @@ impl<'r> Product<'r> {
         Self::Table(Table { header, rows: Box::new(rows) })
     }
 
+    /// A table of these fields of each record, so that it says the same as a list of features.
+    pub(crate) fn of_records(header: Vec<&'static str>, records: Vec<Value>) -> Self {
+        let field = |value: &Value| match value {
+            Value::String(text) => Field::Text(text.clone()),
+            Value::Number(number) => match number.as_u64() {
+                Some(whole) => Field::Integer(whole.into()),
+                None => number.as_f64().map_or(Field::Empty, Field::Number),
+            },
+            _ => Field::Empty,
+        };
+        let keys = header.clone();
+        let row = move |record: Value| keys.iter().map(|&key| field(&record[key])).collect();
+        Self::table(header, records.into_iter().map(row))
+    }
+
     pub(crate) fn features(map: &'r Map, items: impl Iterator<Item = (Shape, Value)> + 'r) -> Self {
         Self::Features(Features { map, items: Box::new(items) })
     }

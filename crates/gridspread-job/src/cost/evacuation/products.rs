@@ -6,8 +6,7 @@ use gridspread_geo::{Shape, contours};
 use serde_json::{Value, json};
 
 use super::run::{EvacuationRun, outlook_name};
-use crate::cost::options::needs_targets;
-use crate::cost::planning::table_of;
+use crate::cost::checks::needs_targets;
 use crate::cost::products::surface_product;
 use crate::cost::routes::{MATRIX_HEADER, route_feature};
 use crate::error::{Error, Result};
@@ -81,7 +80,10 @@ impl EvacuationRun {
                 None => named,
             });
         }
-        Ok(table_of([&MATRIX_HEADER[..], &["length", "latest", "outlook"]].concat(), records))
+        Ok(Product::of_records(
+            [&MATRIX_HEADER[..], &["length", "latest", "outlook"]].concat(),
+            records,
+        ))
     }
 
     /// Polygons around the cells that must be left by each level, the largest first, and around

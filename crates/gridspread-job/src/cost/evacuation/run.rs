@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 use gridspread::analysis::evacuation::{Escape, Evacuation, Hazard, Outlook};
 use gridspread::{Cell, Monitor, Values};
 
+use crate::cost::checks::{NO_WEIGHTS, needs_targets};
 use crate::cost::directions::Directions;
 use crate::cost::inputs::Inputs;
-use crate::cost::options::{CostOptions, NO_WEIGHTS, needs_targets};
+use crate::cost::options::CostOptions;
 use crate::cost::planning_options::EvacuationOptions;
 use crate::cost::terrain::Terrain;
 use crate::cost::weights::Weights;

@@ -11,7 +11,7 @@ use super::sites::Whereabouts;
 use crate::error::{Error, Result};
 use crate::options::SpreadQuery;
 use crate::places::Place;
-use crate::product::{Field, Form, Product};
+use crate::product::{Form, Product};
 
 const PLACE_FIELDS: [&str; 7] = ["number", "id", "name", "row", "col", "x", "y"];
 
@@ -30,8 +30,7 @@ impl CostRun {
             _ => return Err(Error::usage(format!("`$sites` {NO_PLAN}"))),
         };
         if form == Form::Table {
-            let header = [&PLACE_FIELDS, own].concat();
-            return Ok(table_of(header, records));
+            return Ok(Product::of_records([&PLACE_FIELDS, own].concat(), records));
         }
         let point = |record: Value| {
             let [row, col] = ["row", "col"].map(|key| record[key].as_u64().unwrap_or(0) as usize);
@@ -62,19 +61,4 @@ impl CostRun {
             _ => self.unserved_view(left, query),
         })
     }
-}
-
-/// These fields of each record, so that a table and a list of features say the same.
-pub(super) fn table_of(header: Vec<&'static str>, records: Vec<Value>) -> Product<'static> {
-    let field = |value: &Value| match value {
-        Value::String(text) => Field::Text(text.clone()),
-        Value::Number(number) => match number.as_u64() {
-            Some(whole) => Field::Integer(whole.into()),
-            None => number.as_f64().map_or(Field::Empty, Field::Number),
-        },
-        _ => Field::Empty,
-    };
-    let keys = header.clone();
-    let row = move |record: Value| keys.iter().map(|&key| field(&record[key])).collect();
-    Product::table(header, records.into_iter().map(row))
 }
