@@ -7,7 +7,7 @@ use gridspread::{Cell, Position, Window};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::options::OUTPUT;
+use crate::options::{OUTPUT, parse_pair};
 
 /// The most links of a chain that are spelled out. They are the last.
 pub(crate) const MAX_LINKS: usize = 60;
@@ -25,9 +25,7 @@ pub struct ExplainOptions {
 }
 
 fn position(text: &str) -> Result<Position, &'static str> {
-    let number = |part: &str| part.trim().parse().ok();
-    let position = text.split_once(',').and_then(|(row, col)| number(row).zip(number(col)));
-    position.ok_or("expected ROW,COL as two whole numbers")
+    parse_pair(text).ok_or("expected ROW,COL as two whole numbers")
 }
 
 /// A sentence a line. The links of a chain are indented.

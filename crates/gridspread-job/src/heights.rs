@@ -1,10 +1,9 @@
 //! From a raster of elevations, as its file holds them, to heights in metres.
 
-use gridspread::{Cell, Values};
 use gridspread_io::{VOID_MARKS, to_metres};
 
 use crate::error::{Error, Result};
-use crate::layer::Layer;
+use crate::layer::{Layer, find_cell};
 
 /// No ground is this many metres from sea level, and SRTM's voids are just beyond it.
 const OUT_OF_REACH: f64 = 32_767.0;
@@ -19,10 +18,10 @@ pub(crate) fn in_metres(layer: &mut Layer) -> Result<()> {
         let is_far = (value * unit).abs() >= OUT_OF_REACH;
         (is_far | (value == -32_768.0) | (value == -32_767.0)) & value.is_finite()
     };
-    let odd = find(&layer.values, |value| is_mark(value) | is_impossible(value));
+    let odd = find_cell(&layer.values, |value| is_mark(value) | is_impossible(value));
     if let Some(((row, col), mark)) = odd {
         if let Some(((row, col), value)) =
-            find(&layer.values, |it| is_impossible(it) && !is_mark(it))
+            find_cell(&layer.values, |it| is_impossible(it) && !is_mark(it))
         {
             return Err(Error::input(format!(
                 "{name}: the height at row {row}, column {col} is {value:?}, which no ground has; \
@@ -37,16 +36,4 @@ pub(crate) fn in_metres(layer: &mut Layer) -> Result<()> {
         layer.values = to_metres(name, &layer.values, unit)?;
     }
     Ok(())
-}
-
-/// The first cell whose value passes `test`, and that value.
-pub(crate) fn find(values: &Values, test: impl Fn(f64) -> bool) -> Option<(Cell, f64)> {
-    let mut line = vec![0.0; values.cols()];
-    (0..values.rows()).find_map(|row| {
-        values.read((row, 0), &mut line);
-        // A fold has no early exit, so it runs on vectors.
-        let has_any = line.iter().fold(false, |any, &value| any | test(value));
-        let col = has_any.then(|| line.iter().position(|&value| test(value)))??;
-        Some(((row, col), line[col]))
-    })
 }

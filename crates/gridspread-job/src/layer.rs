@@ -7,6 +7,10 @@ use gridspread_io::{self as io, Collection, Features, Notation, Shapes, Wanted};
 use crate::error::{Error, Result};
 use crate::input::Input;
 
+/// What follows a value that no cell should hold.
+pub(crate) const DECLARE_NODATA: &str =
+    "if that marks missing data, declare it as the raster's no-data value";
+
 /// A raster that has been read.
 #[derive(Clone, Debug)]
 pub(crate) struct Layer {
@@ -62,6 +66,18 @@ impl Layer {
             }
         }
     }
+}
+
+/// The first cell whose value passes `test`, and that value.
+pub(crate) fn find_cell(values: &Values, test: impl Fn(f64) -> bool) -> Option<(Cell, f64)> {
+    let mut line = vec![0.0; values.cols()];
+    (0..values.rows()).find_map(|row| {
+        values.read((row, 0), &mut line);
+        // A fold has no early exit, so it runs on vectors.
+        let has_any = line.iter().fold(false, |any, &value| any | test(value));
+        let col = has_any.then(|| line.iter().position(|&value| test(value)))??;
+        Some(((row, col), line[col]))
+    })
 }
 
 /// Refuses any band of an array but the first.

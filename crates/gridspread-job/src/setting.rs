@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use gridspread::{Cell, Grid, SolveError, Values};
 use gridspread_geo::resample::Method;
-use gridspread_geo::{Crs, Map, Point};
+use gridspread_geo::{Crs, Map, Point, Shape};
 use gridspread_io::{Notation, Wanted};
 use serde::Serialize;
 
@@ -18,6 +18,9 @@ use crate::places::{Placing, Resolved, Resolver, Role};
 use crate::product::{Cells, Outputs};
 use crate::regrid::Regrid;
 use crate::words::count;
+
+/// Visits the cells of a shape, on a grid of these (rows, columns).
+pub(crate) type Draw = fn(&Shape, (usize, usize), &mut dyn FnMut(Cell));
 
 #[derive(Debug)]
 pub struct Setting {
@@ -76,11 +79,10 @@ impl Setting {
         Ok(layer)
     }
 
-    /// Reads a further raster that must line up with the input.
-    pub(crate) fn aligned(&mut self, input: &Input) -> Result<Values<'static>> {
+    /// Reads a further raster, and [fits](Self::fit) it.
+    pub(crate) fn fitted(&mut self, input: &Input) -> Result<Values<'static>> {
         let layer = self.layer(input)?;
-        self.map.align(&layer.map)?;
-        Ok(layer.values)
+        Ok(self.fit(layer)?.values)
     }
 
     /// A raster of classes or marks on the map's grid.
@@ -107,48 +109,61 @@ impl Setting {
 
     /// Visits each cell that a line or a polygon touches, or that a raster marks.
     pub(crate) fn close(&mut self, barriers: &[Input], mut visit: impl FnMut(Cell)) -> Result<()> {
-        for input in barriers {
-            let (map, mut closes_any) = (&self.map, false);
-            let mut close = |cell| {
-                visit(cell);
-                closes_any = true;
-            };
-            match Overlay::read_shapes(input, map, self.threads, Wanted::default())? {
-                Overlay::Raster(layer) => {
-                    self.fit(*layer)?.marked_cells(|cell, _| close(cell));
-                }
-                Overlay::Features(shapes) => {
-                    shapes.lay(map, |shape, _| shape.cover(map.shape, &mut close));
-                    self.warnings.extend(shapes.warnings);
-                }
+        let touched: Draw = |shape, grid, close| shape.cover(grid, close);
+        barriers
+            .iter()
+            .try_for_each(|it| self.close_under(it, Wanted::default(), touched, &mut visit))
+    }
+
+    /// Visits each cell that `draw` gives for the file's shapes, or that a raster marks. It warns if
+    /// there is none.
+    pub(crate) fn close_under(
+        &mut self,
+        input: &Input,
+        wanted: Wanted,
+        draw: Draw,
+        visit: &mut dyn FnMut(Cell),
+    ) -> Result<()> {
+        let (map, mut closes_any) = (&self.map, false);
+        let mut close = |cell| {
+            visit(cell);
+            closes_any = true;
+        };
+        match Overlay::read_shapes(input, map, self.threads, wanted)? {
+            Overlay::Raster(layer) => self.fit(*layer)?.marked_cells(|cell, _| close(cell)),
+            Overlay::Features(shapes) => {
+                shapes.lay(map, |shape, _| draw(shape, map.shape, &mut close));
+                self.warnings.extend(shapes.warnings);
             }
-            if !closes_any {
-                self.warnings.push(format!("{}: closes no cell of {}", input.name(), map.name));
-            }
+        }
+        if !closes_any {
+            self.warnings.push(format!("{}: closes no cell of {}", input.name(), map.name));
         }
         Ok(())
     }
 
-    /// Finds the cells of sources or targets. `open` says whether a cell is free of barriers.
+    /// Finds the cells of sources or targets, and warns of those that are dropped. `open` says
+    /// whether a cell is free of barriers.
     pub(crate) fn resolve(
         &mut self,
         given: &[Places],
         role: Role,
         open: &dyn Fn(Cell) -> bool,
     ) -> Result<Resolved> {
-        let fit = |layer| self.fit(layer);
-        let resolved = Resolver { fit: Some(&fit), ..self.resolver(role, open) }.resolve(given)?;
+        let resolved = self.resolve_quietly(given, role, open)?;
         self.warnings.extend(resolved.file_warnings.iter().cloned().chain(resolved.warnings()));
         Ok(resolved)
     }
 
-    pub(crate) fn resolver<'a>(
-        &'a self,
+    pub(crate) fn resolve_quietly(
+        &self,
+        given: &[Places],
         role: Role,
-        open: &'a dyn Fn(Cell) -> bool,
-    ) -> Resolver<'a> {
+        open: &dyn Fn(Cell) -> bool,
+    ) -> Result<Resolved> {
         let Self { ref map, snap, threads, ref placing, .. } = *self;
-        Resolver { map, role, snap, threads, placing, open, fit: None }
+        let fit = &|layer| self.fit(layer);
+        Resolver { map, role, snap, threads, placing, open, fit }.resolve(given)
     }
 
     /// The time limit as a solver takes it.

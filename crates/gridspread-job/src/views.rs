@@ -4,9 +4,9 @@ use std::borrow::Borrow;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use gridspread::Monitor;
+use gridspread::{Monitor, Values};
 pub use gridspread_render::restore_terminal;
-use gridspread_render::{self as render, Scene, Viewable};
+use gridspread_render::{self as render, RasterTimeline, Scene, Viewable};
 
 use crate::error::{Error, Result};
 
@@ -59,6 +59,16 @@ impl<'r> View<'r> {
                 Medium::Terminal => render::play(timeline, &scene, at, monitor).map(|()| vec![])?,
             })
         }))
+    }
+
+    /// A quantity in place of times. `kinds` name a cell without a value, and one with a value.
+    pub(crate) fn of_values(
+        values: Values<'static>,
+        kinds: &'static [&'static str; 2],
+        scene: Scene<'r>,
+        at: Option<f64>,
+    ) -> Self {
+        Self::new::<RasterTimeline>(RasterTimeline::new(values, kinds), scene, at)
     }
 
     pub fn show(self, medium: Medium, monitor: Monitor) -> Result<Vec<u8>> {

@@ -14,6 +14,11 @@ pub fn with_unit(number: f64, unit: Option<&str>) -> String {
     unit.map_or(rounded(number), |unit| format!("{} {unit}", rounded(number)))
 }
 
+/// `part` as a share of `total`, or 0 if that is nothing.
+pub fn share_of(part: f64, total: f64) -> f64 {
+    if total > 0.0 { part / total } else { 0.0 }
+}
+
 /// A share from 0 to 1, as a percentage that says 0% or 100% only when that is exact.
 pub fn percent(share: f64) -> String {
     let shown = if share > 0.0 && share < 1.0 { share.clamp(0.001, 0.999) } else { share };

@@ -3,13 +3,11 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use clap::builder::PossibleValuesParser;
 use gridspread::blast::{Method, Square};
 use gridspread::{Grid, Monitor};
 use serde::Serialize;
 
-use crate::error::{Error, Result};
-use crate::options::choose;
+use crate::error::Result;
 use crate::words::write_table;
 
 /// The five that the problem is usually taught with.
@@ -29,23 +27,13 @@ pub(super) enum Choice {
     All,
 }
 
-fn choices() -> Vec<(&'static str, Choice)> {
+pub(super) fn choices() -> Vec<(&'static str, Choice)> {
     let single = Method::NAMED.iter().chain(&NUMBERED).map(|&(name, it)| (name, Choice::One(it)));
     single.chain([("all", Choice::All)]).collect()
 }
 
-pub(super) fn method_names() -> PossibleValuesParser {
-    choices().into_iter().map(|(name, _)| name).collect::<Vec<_>>().into()
-}
-
 pub(super) fn name_of(method: Method, names: &[(&'static str, Method)]) -> &'static str {
     names.iter().find(|&&(_, it)| it == method).map_or("", |&(name, _)| name)
-}
-
-impl Choice {
-    pub fn parse(name: &str) -> Result<Self> {
-        choose(&choices(), name).map_err(|why| Error::usage(format!("`$method`: {why}")))
-    }
 }
 
 /// What each method finds on one board, and what that takes.

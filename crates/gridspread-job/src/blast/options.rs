@@ -4,11 +4,13 @@ use clap::Args;
 use gridspread::Cell;
 use serde::Deserialize;
 
-use super::methods::method_names;
+use super::methods::choices;
 use super::rules::RuleOptions;
 use crate::explain::ExplainOptions;
 use crate::input::Input;
-use crate::options::{Limits, MapOptions, OUTPUT, OutputFiles, ParseTime, Sources};
+use crate::options::{
+    Limits, MapOptions, OUTPUT, OutputFiles, ParseTime, Sources, names, parse_pair,
+};
 
 /// Set off bombs: the safe cells, the flames at each tick, and the way out
 ///
@@ -24,7 +26,7 @@ pub struct BlastOptions {
 
     /// How to count the safe cells of a bare board. 1 to 5 are brute, ranges, dp, bfs and
     /// functional, and all compares every method [default: bits]
-    #[arg(long, value_parser = method_names(), ignore_case = true)]
+    #[arg(long, value_parser = names(&choices()), ignore_case = true)]
     pub method: Option<String>,
 
     /// More bombs, as (row, column, fuse, reach). The command takes these three in a scenario.
@@ -100,7 +102,5 @@ pub struct BlastQuery {
 }
 
 fn cell(text: &str) -> Result<Cell, &'static str> {
-    let number = |part: &str| part.trim().parse().ok();
-    let cell = text.split_once(',').and_then(|(row, col)| number(row).zip(number(col)));
-    cell.ok_or("expected ROW,COL as two whole numbers from 0")
+    parse_pair(text).ok_or("expected ROW,COL as two whole numbers from 0")
 }

@@ -5,7 +5,7 @@ use gridspread::blast::{Items, MAX_TICKS, NO_LIMIT, Order, Rules};
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
-use crate::options::{Choices, ParseTime, choose};
+use crate::options::{Choices, ParseTime, chosen, names};
 
 /// Whether a ray ends at a crate, or at a bomb.
 const STOPS: Choices<bool> = &[("stop", true), ("pass", false)];
@@ -80,19 +80,6 @@ impl RuleOptions {
         let fuse = ticks("fuse", 0, self.fuse.unwrap_or(0))?;
         Ok(Game { rules, fuse, reach: self.reach.map_or(NO_LIMIT, saturate) })
     }
-}
-
-pub(super) fn names<T>(choices: Choices<T>) -> PossibleValuesParser {
-    choices.iter().map(|&(name, _)| name).collect::<Vec<_>>().into()
-}
-
-pub(super) fn chosen<T: Copy>(
-    option: &str,
-    choices: Choices<T>,
-    name: &Option<String>,
-) -> Result<Option<T>> {
-    let refuse = |why| Error::usage(format!("`${option}`: {why}"));
-    name.as_deref().map(|name| choose(choices, name).map_err(refuse)).transpose()
 }
 
 pub(super) fn ticks(option: &str, least: u32, count: u64) -> Result<u32> {

@@ -9,13 +9,14 @@ use gridspread_io::blast::{Pieces, Scenario, read_scenario};
 use gridspread_io::paste::{Extras, Puzzle, read_pasted};
 use gridspread_io::{Format, read_raster};
 
-use super::methods::{Choice, Comparison};
+use super::methods::{Choice, Comparison, choices};
 use super::options::BlastOptions;
 use super::rules::{RuleOptions, saturate};
 use super::run::{BlastRun, refuse};
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::layer::Layer;
+use crate::options::chosen;
 use crate::pasted::compare_counts;
 use crate::places::Role;
 use crate::product::{Form, Outputs, RASTER};
@@ -25,8 +26,7 @@ impl BlastOptions {
     /// With no timing in the options or the input, it is the puzzle, and `method` solves it.
     pub fn run(&self, monitor: Monitor) -> Result<BlastRun> {
         let (outputs, threads) = (self.outputs()?, self.limits.threads());
-        let (game, choice) =
-            (self.rules.resolve()?, self.method.as_deref().map(Choice::parse).transpose()?);
+        let (game, choice) = (self.rules.resolve()?, chosen("method", &choices(), &self.method)?);
         self.map.crs()?;
         let (Scenario { board, symbols, pieces, warnings }, map, extras) = self.load(threads)?;
         let mut setting = Setting { warnings, ..Setting::new(map, &self.map, threads, outputs)? };

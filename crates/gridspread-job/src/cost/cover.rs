@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use gridspread::{Cell, Grid, Values, memory};
+use gridspread_geo::Shape;
 use gridspread_io::{Wanted, quoted};
 use serde::Serialize;
 
@@ -12,7 +13,7 @@ use super::road_speeds::{RoadSpeeds, WATER};
 use super::travel::TravelOptions;
 use crate::error::{Error, Result};
 use crate::input::Input;
-use crate::layer::{Overlay, read_shapes};
+use crate::layer::read_shapes;
 use crate::setting::Setting;
 use crate::words::count;
 
@@ -61,7 +62,7 @@ pub(crate) fn draw_cover(
 ) -> Result<CoverSummary> {
     let mut summary = CoverSummary::default();
     for input in &options.water {
-        draw_water(input, setting, |cell| visit(cell, WATER))?;
+        setting.close_under(input, RIVERS_AND_LAKES, draw_water, &mut |cell| visit(cell, WATER))?;
         summary.water.get_or_insert_default();
     }
     for input in &options.roads {
@@ -75,26 +76,10 @@ pub(crate) fn draw_cover(
     Ok(summary)
 }
 
-fn draw_water(input: &Input, setting: &mut Setting, mut visit: impl FnMut(Cell)) -> Result<()> {
-    let (grid, mut closes_any) = (setting.map.shape, false);
-    let mut close = |cell| {
-        visit(cell);
-        closes_any = true;
-    };
-    match Overlay::read_shapes(input, &setting.map, setting.threads, RIVERS_AND_LAKES)? {
-        Overlay::Raster(layer) => setting.fit(*layer)?.marked_cells(|cell, _| close(cell)),
-        Overlay::Features(mut shapes) => {
-            setting.warnings.append(&mut shapes.warnings);
-            shapes.lay(&setting.map, |shape, _| {
-                shape.trace(grid, &mut close);
-                shape.fill(grid, &mut close);
-            });
-        }
-    }
-    if !closes_any {
-        setting.warnings.push(format!("{}: closes no cell of {}", input.name(), setting.map.name));
-    }
-    Ok(())
+/// A river closes the cells that it crosses, and a lake those whose centres it holds.
+fn draw_water(shape: &Shape, grid: (usize, usize), close: &mut dyn FnMut(Cell)) {
+    shape.trace(grid, &mut *close);
+    shape.fill(grid, close);
 }
 
 /// Until they are counted, `summary.cells` says only whether a road has met the grid.

@@ -73,10 +73,7 @@ impl PlanningOptions {
     }
 
     pub(super) fn inputs(&self) -> impl Iterator<Item = &Input> {
-        self.candidates.iter().filter_map(|places| match places {
-            Places::File(input) => Some(input),
-            _ => None,
-        })
+        self.candidates.iter().filter_map(Places::input)
     }
 
     pub(super) fn check(&self, has_weights: bool, until: Option<f64>) -> Result<()> {

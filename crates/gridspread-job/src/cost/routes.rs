@@ -3,7 +3,7 @@
 use gridspread::analysis::matrix::{MAX_PAIRS, Matrix, MatrixError, Pair};
 use gridspread::analysis::network;
 use gridspread::cost::Route;
-use gridspread::{ArrivalField, Monitor, Timeline, memory};
+use gridspread::{ArrivalField, Cell, Monitor, Timeline, memory};
 use gridspread_geo::{Map, Shape, Spot, centre, position};
 use serde_json::{Value, json};
 
@@ -17,10 +17,15 @@ pub(super) const MATRIX_HEADER: [&str; 5] =
     ["source_id", "source_name", "target_id", "target_name", "cost"];
 
 impl CostRun {
+    /// The cell of a place that costs least, and that cost, if it is reached.
+    pub(super) fn cheapest_cell(&self, place: &Place) -> Option<(Cell, f64)> {
+        let costs = place.cells.each().map(|cell| (cell, self.timeline.arrival(cell)));
+        costs.filter(|it| it.1.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
     /// The index of a place's nearest source, and its least cost, if it is reached.
     pub(super) fn nearest_to(&self, place: &Place) -> Option<(usize, f64)> {
-        let costs = place.cells.each().map(|cell| (cell, self.timeline.arrival(cell)));
-        let (cell, cost) = costs.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let (cell, cost) = self.cheapest_cell(place)?;
         Some((self.timeline.cause(position(cell))? as usize - 1, cost))
     }
 

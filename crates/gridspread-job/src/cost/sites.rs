@@ -13,7 +13,7 @@ use super::inputs::Inputs;
 use super::weights::Weights;
 use crate::error::{Error, Result};
 use crate::places::{Note, NoteKind, Resolved};
-use crate::words::{count, percent, plain, rounded, weight};
+use crate::words::{count, percent, plain, rounded, share_of, weight};
 
 /// The most sites in the summary as text.
 const SHOWN: usize = 20;
@@ -105,7 +105,7 @@ impl Sites {
         }
         let mut list = Vec::new();
         for (rank, site) in (1..).zip(chosen) {
-            setting.sources.append(site.cell, None, Some(format!("site {rank}")));
+            setting.sources.append(format!("site {rank}"), site.cell, 0.0);
             let label = labels[&site.cell];
             list.push(Site {
                 number: setting.sources.places.last().map_or(0, |place| place.label.number),
@@ -148,7 +148,7 @@ pub(super) fn describe(
     if sites.len() > SHOWN {
         writeln!(f, "In all, there are {} sites; `$sites` writes them", sites.len())?;
     }
-    let share = |part: f64| percent(if total > 0.0 { part / total } else { 0.0 });
+    let share = |part: f64| percent(share_of(part, total));
     let [before, after] =
         [before, after].map(|it| format!("{} ({})", weight(it, total), share(it)));
     writeln!(f, "Within {}: {before} before, {after} after", rounded(within))

@@ -6,13 +6,13 @@ use gridspread::{Cell, Values};
 use super::options::{CostOptions, Pairs};
 use super::run::CostRun;
 use crate::error::{Error, Result};
+use crate::layer::DECLARE_NODATA;
 use crate::options::refuse_any;
 use crate::setting::Setting;
 
 /// A start this early is a no-data value that was not declared. Written rasters use it as theirs.
 const TOO_EARLY: f64 = -1e30;
 const USUAL_NODATA: f64 = -9999.0;
-const DECLARE_IT: &str = "if that marks missing data, declare it as the raster's no-data value";
 
 const NOT_EACH: &str = "cannot go with `$start_values`, whose cells are not separate sources";
 
@@ -37,8 +37,7 @@ impl CostOptions {
     ) -> Result<Cost<'static>> {
         let mut first = None;
         if let Some(input) = &self.start_values {
-            let layer = setting.layer(input)?;
-            let starts = setting.fit(layer)?.values;
+            let starts = setting.fitted(input)?;
             first = first_start(&starts, &cost);
             cost = cost.start_values(starts);
         }
@@ -56,7 +55,7 @@ impl CostOptions {
             let none = || Error::input(format!("{name}: gives no open cell a start"));
             let ((row, col), start) = first.ok_or_else(none)?;
             let doubt =
-                format!("{name}: row {row}, column {col} starts at {start:?}; {DECLARE_IT}");
+                format!("{name}: row {row}, column {col} starts at {start:?}; {DECLARE_NODATA}");
             if start <= TOO_EARLY {
                 return Err(Error::input(doubt));
             }

@@ -11,7 +11,7 @@ use gridspread_geo::resample::Transfer;
 use super::zones::Zones;
 use crate::error::{Error, Result};
 use crate::input::Input;
-use crate::layer::Layer;
+use crate::layer::{DECLARE_NODATA, Layer, find_cell};
 use crate::regrid::Reshaped;
 use crate::setting::Setting;
 
@@ -179,16 +179,10 @@ impl List {
 
 /// A no-data value that the file does not declare would otherwise be counted.
 fn check_counts(weights: &Layer) -> Result<()> {
-    let mut fault = None;
-    weights.marked_cells(|cell, value| {
-        if fault.is_none() && !(0.0..1e30).contains(&value) {
-            fault = Some((cell, value));
-        }
-    });
-    let Some(((row, col), value)) = fault else { return Ok(()) };
+    let is_no_count = |value: f64| !value.is_nan() & !(0.0..1e30).contains(&value);
+    let Some(((row, col), value)) = find_cell(&weights.values, is_no_count) else { return Ok(()) };
     Err(Error::input(format!(
-        "{}: row {row}, column {col} holds {value:?}, which is not a count; if that marks missing \
-         data, declare it as the raster's no-data value",
+        "{}: row {row}, column {col} holds {value:?}, which is not a count; {DECLARE_NODATA}",
         weights.map.name
     )))
 }

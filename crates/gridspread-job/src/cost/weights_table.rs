@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::places::{Label, Place};
 use crate::product::{Field, Product};
 use crate::setting::Setting;
-use crate::words::{percent, plain, weight};
+use crate::words::{percent, plain, share_of, weight};
 
 /// The most zones, or sources, in the table as text.
 const SHOWN: usize = 20;
@@ -83,8 +83,7 @@ impl Counts {
         };
         let within: Vec<f64> = bands.iter().scan(0.0, running).collect();
         let total: f64 = bins.iter().sum();
-        let shares =
-            within.iter().map(|part| if total > 0.0 { part / total } else { 0.0 }).collect();
+        let shares = within.iter().map(|&part| share_of(part, total)).collect();
         Self { within, shares, total, ..Self::default() }
     }
 

@@ -79,7 +79,7 @@ impl Zones {
             Drawing::Polygons(shapes, frame) => shapes.iter().map(|it| laid(it, frame)).collect(),
             Drawing::Numbers(numbers, own) => {
                 let mut shapes = vec![Shape::default(); self.labels.len()];
-                for (index, ring) in scenery::traced(own.shape, |cell| numbers[cell]) {
+                for (index, ring) in scenery::traced(own.shape, &|cell| numbers[cell]) {
                     shapes[index].polygons.push(vec![ring]);
                 }
                 if map.align(own).is_ok() {

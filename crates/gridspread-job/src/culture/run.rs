@@ -8,7 +8,7 @@ use gridspread_render::{Backdrop, Fact, Look, Scene, each_moment};
 use super::counts;
 use super::explain::explain;
 use super::options::CultureQuery;
-use super::summary::{ColonySummary, CultureSummary};
+use super::summary::{ColonySummary, Counts, CultureSummary};
 use crate::error::{Error, Result};
 use crate::explain::Explanation;
 use crate::product::{Cells, Form, Product, Raster};
@@ -205,11 +205,10 @@ impl CultureRun {
             headline: each_moment(|moment| {
                 let [dormant, active, dead] = [1, 2, 3].map(|phase| moment.counts[phase]);
                 let counts = [dormant + active, dormant, active, dead];
-                let names = ["alive", "dormant", "active", "dead"];
-                names
+                Counts::NAMES
                     .into_iter()
                     .zip(counts)
-                    .map(|(name, count)| Fact::count(name, count))
+                    .map(|(name, it)| Fact::count(name, it))
                     .collect()
             }),
             answer: format!("{} alive at hour {hour}", Fact::count("", alive).text),

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::Args;
 use gridspread_geo::Crs;
@@ -162,10 +163,15 @@ impl SpreadQuery {
     }
 }
 
+/// Reads `A,B`.
+pub(crate) fn parse_pair<T: FromStr>(text: &str) -> Option<(T, T)> {
+    let (first, second) = text.split_once(',')?;
+    first.trim().parse().ok().zip(second.trim().parse().ok())
+}
+
 /// Reads `W` or `W,H`.
 pub(crate) fn parse_cell_size(text: &str) -> Result<(f64, f64), &'static str> {
-    let (width, height) = text.split_once(',').unwrap_or((text, text));
-    let size = width.trim().parse().ok().zip(height.trim().parse().ok());
+    let size = parse_pair(text).or_else(|| text.trim().parse().ok().map(|side| (side, side)));
     size.ok_or("expected a width, or WIDTH,HEIGHT")
 }
 

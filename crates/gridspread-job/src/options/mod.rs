@@ -12,9 +12,9 @@ mod time;
 mod word;
 
 pub use groups::{Dtype, Limits, MapOptions, OUTPUT, OutputFiles, PLACES, SpreadQuery};
-pub(crate) use groups::{check_cell_size, number, parse_cell_size};
+pub(crate) use groups::{check_cell_size, number, parse_cell_size, parse_pair};
 pub use places::{Places, SignedSources, Sources, Targets};
 pub(crate) use refusal::refuse_any;
 pub use spelling::{flag, spell};
 pub use time::ParseTime;
-pub(crate) use word::{Choices, Word, choose, word};
+pub(crate) use word::{Choices, Word, choose, chosen, names, word};

@@ -9,7 +9,7 @@ use clap::{ArgMatches, Args, Command, FromArgMatches};
 use gridspread::Cell;
 use serde::{Deserialize, Deserializer};
 
-use super::groups::PLACES;
+use super::groups::{PLACES, parse_pair};
 use super::time::ParseTime;
 use crate::input::Input;
 
@@ -33,6 +33,10 @@ pub enum Places {
 }
 
 impl Places {
+    pub(crate) fn input(&self) -> Option<&Input> {
+        if let Self::File(input) = self { Some(input) } else { None }
+    }
+
     fn starts_before_zero(&self) -> bool {
         use Places::{Cell, LonLat, Xy};
         matches!(self, Cell(.., start) | Xy(.., start) | LonLat(.., start) if *start < 0.0)
@@ -108,10 +112,7 @@ pub struct InOrder<O, const SIGNED: bool = false>(pub Vec<Places>, PhantomData<O
 
 impl<O, const SIGNED: bool> InOrder<O, SIGNED> {
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &Input> {
-        self.0.iter().filter_map(|places| match places {
-            Places::File(input) => Some(input),
-            _ => None,
-        })
+        self.0.iter().filter_map(Places::input)
     }
 }
 
@@ -173,7 +174,7 @@ fn cell_or_file(text: &str) -> Parsed {
     }
     let expected = "ROW,COL as two whole numbers, or a file; coordinates go in the flags that end \
                     in -xy and -lonlat";
-    timed_pair(text, expected, |part| part.parse().ok(), Places::Cell)
+    timed_pair(text, expected, parse_pair, Places::Cell)
 }
 
 fn xy(text: &str) -> Parsed {
@@ -191,19 +192,18 @@ fn untimed(parse: fn(&str) -> Parsed) -> impl Fn(&str) -> Parsed + Clone {
     }
 }
 
-fn finite(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|number: &f64| number.is_finite())
+fn finite(text: &str) -> Option<(f64, f64)> {
+    parse_pair::<f64>(text).filter(|(a, b)| a.is_finite() && b.is_finite())
 }
 
 /// Reads `A,B` or `A,B@TIME`.
 fn timed_pair<T>(
     text: &str,
     expected: &str,
-    number: fn(&str) -> Option<T>,
+    numbers: fn(&str) -> Option<(T, T)>,
     place: fn(T, T, f64) -> Places,
 ) -> Parsed {
     let (pair, start) = text.split_once('@').unwrap_or((text, "0"));
-    let pair = pair.split_once(',').and_then(|(a, b)| number(a.trim()).zip(number(b.trim())));
-    let (a, b) = pair.ok_or_else(|| format!("expected {expected}"))?;
+    let (a, b) = numbers(pair).ok_or_else(|| format!("expected {expected}"))?;
     Ok(place(a, b, f64::parse_signed(start)?))
 }

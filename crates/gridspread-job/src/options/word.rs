@@ -1,6 +1,9 @@
 //! Values that are typed as a word, and are read alike from a flag and from a keyword.
 
+use clap::builder::PossibleValuesParser;
 use serde::{Deserialize, Deserializer, de};
+
+use crate::error::Error;
 
 /// The names that an option takes, each with its value.
 pub(crate) type Choices<T> = &'static [(&'static str, T)];
@@ -30,4 +33,19 @@ pub(crate) fn choose<T: Copy>(choices: &[(&str, T)], text: &str) -> Result<T, St
         let (last, others) = names.split_last().expect("there is a choice");
         format!("expected {} or {last}", others.join(", "))
     })
+}
+
+/// The value that an option names, if it was given.
+pub(crate) fn chosen<T: Copy>(
+    option: &str,
+    choices: &[(&str, T)],
+    name: &Option<String>,
+) -> Result<Option<T>, Error> {
+    let refuse = |why| Error::usage(format!("`${option}`: {why}"));
+    name.as_deref().map(|name| choose(choices, name).map_err(refuse)).transpose()
+}
+
+/// A flag's parser, which lists the names in the help.
+pub(crate) fn names<T>(choices: &[(&'static str, T)]) -> PossibleValuesParser {
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name))
 }

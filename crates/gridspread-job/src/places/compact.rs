@@ -7,12 +7,12 @@ use std::sync::Arc;
 use gridspread::memory;
 use serde::{Serialize, Serializer};
 
-/// The most bytes that a [`Word`] holds with no allocation.
+/// The most bytes that a [`CompactText`] holds with no allocation.
 const SHORT: usize = 14;
 
 /// An id or a name, in 16 bytes.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Word(Spelling);
+pub struct CompactText(Spelling);
 
 #[derive(Clone, PartialEq, Eq)]
 enum Spelling {
@@ -20,7 +20,7 @@ enum Spelling {
     Long(Arc<String>),
 }
 
-impl Word {
+impl CompactText {
     pub fn as_str(&self) -> &str {
         match &self.0 {
             Spelling::Short(length, bytes) => {
@@ -31,7 +31,7 @@ impl Word {
     }
 }
 
-impl From<String> for Word {
+impl From<String> for CompactText {
     fn from(text: String) -> Self {
         let mut bytes = [0; SHORT];
         let Some(room) = bytes.get_mut(..text.len()) else {
@@ -42,7 +42,7 @@ impl From<String> for Word {
     }
 }
 
-impl Deref for Word {
+impl Deref for CompactText {
     type Target = str;
 
     fn deref(&self) -> &str {
@@ -50,19 +50,19 @@ impl Deref for Word {
     }
 }
 
-impl fmt::Display for Word {
+impl fmt::Display for CompactText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_str().fmt(f)
     }
 }
 
-impl fmt::Debug for Word {
+impl fmt::Debug for CompactText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_str().fmt(f)
     }
 }
 
-impl Serialize for Word {
+impl Serialize for CompactText {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self)
     }
@@ -98,15 +98,6 @@ impl<T: Clone> DerefMut for Shared<T> {
 impl<T: Clone> Extend<T> for Shared<T> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
         items.into_iter().for_each(|item| memory::push(self, item));
-    }
-}
-
-impl<T: Clone> IntoIterator for Shared<T> {
-    type Item = T;
-    type IntoIter = std::vec::IntoIter<T>;
-
-    fn into_iter(mut self) -> Self::IntoIter {
-        std::mem::take(&mut *self).into_iter()
     }
 }
 

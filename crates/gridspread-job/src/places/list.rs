@@ -121,10 +121,7 @@ impl Listing<'_> {
     }
 
     fn add_raster(&mut self, layer: Layer) -> Result<()> {
-        let layer = match self.resolver.fit {
-            Some(fit) => fit(layer)?,
-            None => self.resolver.map.align(&layer.map).map(|()| layer)?,
-        };
+        let layer = (self.resolver.fit)(layer)?;
         let mut marks = Marks::default();
         layer.marked_cells(|cell, value| marks.add(cell, value));
         self.add_marks(marks, &layer.map.name)

@@ -11,7 +11,7 @@ mod snap;
 
 pub use cells::Cells;
 pub(crate) use cells::Gathering;
-pub use compact::{Shared, Word};
+pub use compact::{CompactText, Shared};
 pub use place::{Label, Note, NoteKind, Place, PlaceSummary, Role};
 pub use resolved::Resolved;
 pub(crate) use resolver::{Placing, Resolver};

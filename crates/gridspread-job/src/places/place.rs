@@ -8,7 +8,7 @@ use gridspread_io::Field;
 use serde::{Serialize, Serializer};
 
 use super::cells::Cells;
-use super::compact::Word;
+use super::compact::CompactText;
 use crate::options::{flag, spell};
 use crate::words::plain;
 
@@ -38,14 +38,14 @@ pub struct Label {
     /// Its position in the list, from 1. Dropped places keep theirs, so no other moves.
     pub number: usize,
     /// The user's id, or else the number.
-    pub id: Word,
-    pub name: Option<Word>,
+    pub id: CompactText,
+    pub name: Option<CompactText>,
 }
 
 impl Label {
     pub(crate) fn new(number: usize, id: Option<String>, name: Option<String>) -> Self {
         let id = id.unwrap_or_else(|| number.to_string()).into();
-        Self { number, id, name: name.map(Word::from) }
+        Self { number, id, name: name.map(CompactText::from) }
     }
 
     /// The name, or else the id.
@@ -55,7 +55,7 @@ impl Label {
 
     /// The id and the name, for a row of a table.
     pub(crate) fn fields(&self) -> [Field; 2] {
-        let field = |word: &Word| Field::Text(word.to_string());
+        let field = |text: &CompactText| Field::Text(text.to_string());
         [field(&self.id), self.name.as_ref().map_or(Field::Empty, field)]
     }
 

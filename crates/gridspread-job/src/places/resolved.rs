@@ -23,19 +23,15 @@ pub struct Resolved {
 
 impl Resolved {
     /// Adds a place of one cell, numbered after all the others.
-    pub fn append(&mut self, cell: Cell, id: Option<String>, name: Option<String>) {
-        self.places.extend([Place::new(self.next_label(id, name), 0.0, cell.into())]);
+    pub(crate) fn append(&mut self, name: String, cell: Cell, start: f64) {
+        let number = self.places.len() + self.dropped().count() + 1;
+        self.places.extend([Place::new(Label::new(number, None, Some(name)), start, cell.into())]);
     }
 
     /// Adds the source that stands for a raster of start values, at the earliest of them.
     pub(crate) fn append_start_values(&mut self, cell: Cell, start: f64) {
-        let label = self.next_label(None, Some("start values".into()));
-        self.places.extend([Place::new(label, start, cell.into())]);
+        self.append("start values".into(), cell, start);
         self.has_start_values = true;
-    }
-
-    fn next_label(&self, id: Option<String>, name: Option<String>) -> Label {
-        Label::new(self.places.len() + self.dropped().count() + 1, id, name)
     }
 
     /// The notes on the places that were dropped.

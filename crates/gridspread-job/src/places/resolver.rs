@@ -31,8 +31,8 @@ pub(crate) struct Resolver<'a> {
     pub placing: &'a Placing,
     /// Whether a cell is free of barriers.
     pub open: &'a dyn Fn(Cell) -> bool,
-    /// Puts a raster of places on the map's grid. Without it, the raster must line up.
-    pub fit: Option<&'a dyn Fn(Layer) -> Result<Layer>>,
+    /// Puts a raster of places on the map's grid.
+    pub fit: &'a dyn Fn(Layer) -> Result<Layer>,
 }
 
 impl Resolver<'_> {

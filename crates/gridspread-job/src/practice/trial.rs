@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use gridspread::blast::{Method, Square};
 use gridspread::culture::{Culture, CultureTimeline};
 use gridspread::fire::{Fire, get_state};
 use gridspread::{Grid, Timeline};
 use gridspread_io::paste::Puzzle;
 
-use crate::options::{Choices, Word, choose};
+use crate::options::{Choices, Word, choose, names};
 use crate::words::count;
 
 const PUZZLES: Choices<Puzzle> =
@@ -27,8 +27,7 @@ impl Word for Puzzle {
 }
 
 pub(super) fn puzzle_parser() -> impl TypedValueParser<Value = Puzzle> {
-    PossibleValuesParser::new(PUZZLES.iter().map(|&(name, _)| name))
-        .try_map(|name| Puzzle::parse(&name))
+    names(PUZZLES).try_map(|name| Puzzle::parse(&name))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

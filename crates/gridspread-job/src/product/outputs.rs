@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use gridspread_geo::Map;
 use gridspread_io::wildfire::wind_grid_files;
-use gridspread_io::{Batch, RasterFormat};
+use gridspread_io::{Batch, RasterFormat, same_file};
 
 use crate::error::{Error, Result};
 use crate::input::Input;
@@ -71,14 +71,12 @@ impl Outputs {
         let paths = inputs.iter().filter_map(|input| input.path());
         let files = paths.flat_map(|path| parts_of(path).into_iter().chain([path.into()]));
         let inputs = files.filter_map(|file| file.canonicalize().ok()).collect();
-        let (outputs, mut claimed) = (Self { inputs, options }, Vec::new());
-        for (name, path) in outputs.files() {
+        let outputs = Self { inputs, options };
+        for (index, (name, path)) in outputs.files().enumerate() {
             outputs.check(name, path)?;
-            let file = as_compared(locate(path)?);
-            if claimed.contains(&file) {
+            if outputs.files().take(index).any(|(_, earlier)| is_same_output(earlier, path)) {
                 return Err(Error::usage(format!("{}: named for two outputs", path.display())));
             }
-            claimed.push(file);
         }
         Ok(outputs)
     }
@@ -96,7 +94,8 @@ impl Outputs {
             let known: Vec<_> = forms.flat_map(|form| form.extensions()).copied().collect();
             return Err(refuse(&format!("writes only .{}", known.join(", ."))));
         };
-        if self.inputs.contains(&locate(path)?) {
+        check_folder(path)?;
+        if path.canonicalize().is_ok_and(|file| self.inputs.contains(&file)) {
             return Err(refuse("would overwrite an input; choose another name"));
         }
         gridspread_io::check_writable(path)?;
@@ -126,13 +125,14 @@ pub fn parts_of(path: &Path) -> Vec<PathBuf> {
 }
 
 /// Windows and macOS take `a.tif` and `A.tif` for one file.
-fn as_compared(path: PathBuf) -> PathBuf {
+fn is_same_output(one: &Path, other: &Path) -> bool {
+    let lower = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
     let ignores_case = cfg!(any(windows, target_os = "macos"));
-    if ignores_case { path.to_string_lossy().to_lowercase().into() } else { path }
+    same_file(one, other) || ignores_case && same_file(&lower(one), &lower(other))
 }
 
-/// The one true name of a file that may not exist yet.
-fn locate(path: &Path) -> Result<PathBuf> {
+/// Refuses a path that is a folder, or that lies in none.
+fn check_folder(path: &Path) -> Result<()> {
     let refuse =
         |why: String, kind| Error::Os { message: format!("{}: {why}", path.display()), kind };
     if path.is_dir() {
@@ -144,7 +144,5 @@ fn locate(path: &Path) -> Result<PathBuf> {
         let why = format!("there is no folder {}", folder.display());
         return Err(refuse(why, std::io::ErrorKind::NotFound));
     }
-    path.canonicalize()
-        .or_else(|_| Ok(folder.canonicalize()?.join(path.file_name().unwrap_or_default())))
-        .map_err(|cause| Error::os(path, &cause))
+    Ok(())
 }

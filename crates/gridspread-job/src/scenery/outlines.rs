@@ -19,7 +19,7 @@ pub(crate) fn lines_of(shape: &Shape) -> Vec<Line> {
 }
 
 /// The rings around the cells that share a number other than 0, each with that number less 1.
-pub(crate) fn traced(shape: (usize, usize), number: impl Fn(Cell) -> u32) -> Vec<(usize, Line)> {
+pub(crate) fn traced(shape: (usize, usize), number: &dyn Fn(Cell) -> u32) -> Vec<(usize, Line)> {
     let (size, blocks) = blocks(shape);
     let label = |(row, col)| Some(number((row * size, col * size)).into()).filter(|&it| it > 0);
     let scaled = |at: f64, cells: usize| (at * size as f64).min(cells as f64);
@@ -43,7 +43,7 @@ pub(super) fn traced_places(places: &[Place], shape: (usize, usize)) -> Vec<(usi
     for (number, place) in (1..).zip(places).filter(|(_, place)| is_area(place)) {
         place.cells.each().for_each(|(row, col)| numbers[(row / size, col / size)] = number);
     }
-    traced(shape, |(row, col)| numbers[(row / size, col / size)])
+    traced(shape, &|(row, col)| numbers[(row / size, col / size)])
 }
 
 /// The cells along a block's side, and the (rows, columns) of blocks.
@@ -113,7 +113,7 @@ mod tests {
 
     #[test]
     fn a_name_goes_inside_a_horseshoe() {
-        let rings = traced((9, 9), |(row, col)| u32::from(row == 8 || !(1..6).contains(&col)));
+        let rings = traced((9, 9), &|(row, col)| u32::from(row == 8 || !(1..6).contains(&col)));
         let rings: Vec<_> = rings.into_iter().map(|(_, ring)| ring).collect();
         assert_eq!(inside(&rings, (9, 9)), (4, 7));
     }

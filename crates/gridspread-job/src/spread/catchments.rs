@@ -14,7 +14,7 @@ pub(crate) fn catchments<'r>(
     cause: impl Fn(Cell) -> Option<u64> + Send + Sync + 'r,
 ) -> Product<'r> {
     if form == Form::Features {
-        return polygons(setting, cause);
+        return polygons(setting, &cause);
     }
     let numbers: Vec<f64> =
         setting.sources.places.iter().map(|it| it.label.number as f64).collect();
@@ -24,7 +24,7 @@ pub(crate) fn catchments<'r>(
 }
 
 /// A feature for each source that has any cell.
-fn polygons(setting: &Setting, cause: impl Fn(Cell) -> Option<u64>) -> Product<'_> {
+fn polygons<'r>(setting: &'r Setting, cause: &dyn Fn(Cell) -> Option<u64>) -> Product<'r> {
     let places = &setting.sources.places;
     let mut shapes = vec![Shape::default(); places.len()];
     for (cause, polygon) in regions::trace(setting.map.shape, cause) {

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::catchments::catchments;
 use crate::error::{Error, Result};
+use crate::layer::find_cell;
 use crate::options::{OutputFiles, SpreadQuery, refuse_any};
 use crate::product::{Form, Output, Product, Raster};
 use crate::run::{Run, State, Stepped};
@@ -163,10 +164,6 @@ pub(crate) fn step_count(last: f64, advice: &str) -> Result<u64> {
 
 /// Whether an array can be printed as the puzzle prints it, a character a cell.
 fn is_all_digits(values: &Values) -> bool {
-    let mut line = vec![0.0; values.cols()];
-    (0..values.rows()).all(|row| {
-        values.read((row, 0), &mut line);
-        line.iter()
-            .all(|&value| value.is_nan() || (value < 10.0 && f64::from(value as u8) == value))
-    })
+    let is_digit = |value: f64| (value < 10.0) & (f64::from(value as u8) == value);
+    find_cell(values, |value| !value.is_nan() & !is_digit(value)).is_none()
 }

@@ -3,7 +3,7 @@
 use gridspread::wildfire::FireType;
 use gridspread::{Cell, Window};
 use gridspread_render::colours::{EMBER, KINDS, Rgb};
-use gridspread_render::{Classes, Fact, Look, RasterTimeline, Scene};
+use gridspread_render::{Classes, Fact, Look, Scene};
 
 use super::landscape::{Land, area};
 use crate::product::{Cells, Form, Product, Raster};
@@ -20,16 +20,22 @@ pub(super) const AGREEMENT: ClassLegend =
     ("Agreement", [("burned in both", KINDS[1]), ("missed", KINDS[0]), ("over-predicted", EMBER)]);
 
 impl Land {
-    /// A raster of `code`, or a picture of it in the scene that `scene` makes for its subject.
+    pub(super) fn codes<'r>(
+        &self,
+        code: impl Fn(Cell) -> Option<u8> + Send + Sync + 'r,
+    ) -> Raster<'r> {
+        Raster::by_cells(&self.setting.map, Cells::Code, move |cell| code(cell).map(f64::from))
+    }
+
+    /// A raster of [codes](Self::codes), or a picture of it in the scene that `scene` makes for its
+    /// subject.
     pub(super) fn class_map<'r>(
         &'r self,
         (subject, legend): ClassLegend,
         form: Form,
-        scene: impl FnOnce(&str) -> Scene<'r>,
-        code: impl Fn(Cell) -> Option<u8> + Send + Sync + 'r,
+        scene: &dyn Fn(&str) -> Scene<'r>,
+        raster: Raster<'r>,
     ) -> Product<'r> {
-        let raster =
-            Raster::by_cells(&self.setting.map, Cells::Code, move |cell| code(cell).map(f64::from));
         if form == Form::Raster {
             return Product::Raster(raster);
         }
@@ -49,8 +55,7 @@ impl Land {
         };
         let scene =
             Scene { looks: &[Look::Arrival], answer, classes: Some(classes), ..scene(subject) };
-        let timeline = RasterTimeline::new(shown.into(), &["no fire", "fire"]);
-        Product::View(View::new::<RasterTimeline>(timeline, scene, None))
+        Product::View(View::of_values(shown.into(), &["no fire", "fire"], scene, None))
     }
 
     /// A cell's code in a map of fire types: 0 if it does not burn, and none if it has no data.

@@ -5,7 +5,7 @@ use gridspread::{Cell, Values};
 use gridspread_io::VOID_MARKS;
 use gridspread_io::wildfire::LandscapeLayers;
 
-use crate::heights::find;
+use crate::layer::find_cell;
 
 /// A landscape whose canopy is nowhere this tall probably has its heights in another unit.
 const LOW_CANOPY_M: f64 = 5.0;
@@ -36,7 +36,7 @@ pub(super) fn about(
 }
 
 fn exceeds(values: &Values, limit: f64) -> bool {
-    find(values, |value| value > limit && !VOID_MARKS.contains(&value)).is_some()
+    find_cell(values, |value| value > limit && !VOID_MARKS.contains(&value)).is_some()
 }
 
 fn cover(layers: &LandscapeLayers) -> Option<String> {

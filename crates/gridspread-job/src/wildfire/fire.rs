@@ -80,7 +80,7 @@ fn place_ignitions(
 ) -> Result<Resolved> {
     // Without snapping, the model refuses unburnable ground itself, and can name the fuel.
     let open = |cell| setting.snap.is_none() || burns(cell);
-    let resolved = setting.resolver(Role::Source, &open).resolve(given)?;
+    let resolved = setting.resolve_quietly(given, Role::Source, &open)?;
     let is_late = |place: &&Place| setting.until.is_some_and(|until| place.start > until);
     match (resolved.warnings(), resolved.places.iter().find(is_late)) {
         (dropped, _) if !dropped.is_empty() => Err(Error::input(dropped.join("\n  "))),
@@ -199,12 +199,8 @@ impl Run for WildfireRun {
             "fire_type" => {
                 let code =
                     move |cell| land.fire_type_code(cell, front(cell).map(|it| it.fire_type));
-                Ok(land.class_map(
-                    FIRE_TYPE,
-                    form,
-                    |subject| self.drawn().ground(subject, query),
-                    code,
-                ))
+                let scene = |subject: &str| self.drawn().ground(subject, query);
+                Ok(land.class_map(FIRE_TYPE, form, &scene, land.codes(code)))
             }
             "agreement" => {
                 let missing = || Error::usage("`$agreement` needs `$observed`");
@@ -214,7 +210,7 @@ impl Run for WildfireRun {
                     notes: vec![score.indices()],
                     ..self.drawn().ground(subject, query)
                 };
-                Ok(land.class_map(AGREEMENT, form, scene, code))
+                Ok(land.class_map(AGREEMENT, form, &scene, land.codes(code)))
             }
             "area" => Ok(area_table(self.area_over_time(&query.levels)?)),
             _ => self.shared_product(name, form, query, monitor),

@@ -2,7 +2,7 @@
 
 use gridspread::Cell;
 use gridspread::wildfire::{Behaviour, HeadFire};
-use gridspread_render::{Look, RasterTimeline, Scene};
+use gridspread_render::{Look, Scene};
 
 use super::class_maps::FIRE_TYPE;
 use super::landscape::Land;
@@ -22,15 +22,24 @@ impl Land {
     /// A raster of `value`, or a picture on which cells of 0 are left clear.
     pub(super) fn map_of<'r>(
         &'r self,
-        (quantity, unit): Legend,
+        legend: Legend,
         form: Form,
         query: &SpreadQuery,
         value: impl Fn(Cell) -> Option<f64> + Send + Sync + 'r,
     ) -> Result<Product<'r>> {
         let raster = Raster::by_cells(&self.setting.map, Cells::Real(query.dtype), value);
-        if form == Form::Raster {
-            return Ok(Product::Raster(raster));
-        }
+        Ok(match form {
+            Form::Raster => Product::Raster(raster),
+            _ => Product::View(self.picture_of(&raster, legend, query)),
+        })
+    }
+
+    fn picture_of(
+        &self,
+        raster: &Raster,
+        (quantity, unit): Legend,
+        query: &SpreadQuery,
+    ) -> View<'_> {
         let shown =
             raster.to_grid(|value| if value as f32 > 0.0 { value as f32 } else { f32::NAN });
         let scene = Scene {
@@ -39,8 +48,7 @@ impl Land {
             looks: &[Look::Arrival],
             ..self.scene(quantity, query)
         };
-        let timeline = RasterTimeline::new(shown.into(), &["no fire", "fire"]);
-        Ok(Product::View(View::new::<RasterTimeline>(timeline, scene, None)))
+        View::of_values(shown.into(), &["no fire", "fire"], scene, None)
     }
 
     /// A measure of the head fire in every cell: 0 where nothing burns.
@@ -53,7 +61,12 @@ impl Land {
     ) -> Result<Product<'r>> {
         if name == "fire_type" {
             let code = |cell| self.fire_type_code(cell, head.at(cell).map(|head| head.fire_type));
-            return Ok(self.class_map(FIRE_TYPE, form, |subject| self.scene(subject, query), code));
+            return Ok(self.class_map(
+                FIRE_TYPE,
+                form,
+                &|subject| self.scene(subject, query),
+                self.codes(code),
+            ));
         }
         let (legend, measure): (_, fn(Behaviour) -> f64) = match name {
             "head_rate" => (HEAD_RATE, |head| head.rate_m_per_min),

@@ -78,7 +78,7 @@ impl Observed {
         if !self.outline.is_empty() {
             return scenery::lines_of(&self.outline);
         }
-        let traced = scenery::traced(self.burned.shape(), |cell| self.burned[cell].into());
+        let traced = scenery::traced(self.burned.shape(), &|cell| self.burned[cell].into());
         traced.into_iter().map(|(_, ring)| ring).collect()
     }
 

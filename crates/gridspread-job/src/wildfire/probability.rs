@@ -53,7 +53,7 @@ impl WildfireOptions {
         let model = BurnProbability::new(landscape, &scenarios).seed(seed).refine(self.refine);
         let (mut model, mut at_fault) = (model.threads(setting.threads), name.clone());
         if let Some(input) = &study.ignition_weights {
-            (model, at_fault) = (model.ignition_weights(setting.aligned(input)?), input.name());
+            (model, at_fault) = (model.ignition_weights(setting.fitted(input)?), input.name());
         }
         let solve = |runs| {
             model.solve_with(runs, monitor).map_err(|error| match error {

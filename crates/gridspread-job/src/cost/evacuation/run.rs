@@ -14,6 +14,7 @@ use crate::cost::terrain::Terrain;
 use crate::cost::weights::Weights;
 use crate::cost::weights_table::WeightsTable;
 use crate::error::{Error, Result};
+use crate::layer::{DECLARE_NODATA, find_cell};
 use crate::levels::levels_or_round;
 use crate::options::refuse_any;
 use crate::places::{Place, Resolved};
@@ -48,8 +49,7 @@ impl CostOptions {
             let shelter = &late.label;
             return Err(Error::input(format!("source {shelter}: a shelter has no start time")));
         }
-        let layer = setting.layer(hazard)?;
-        let arrival = setting.fit(layer)?.values;
+        let arrival = setting.fitted(hazard)?;
         setting.warnings.extend(doubt(&arrival).map(|it| format!("{}: {it}", hazard.name())));
         let hazard = Hazard {
             arrival,
@@ -92,19 +92,12 @@ impl CostOptions {
 
 /// Why a raster may not be the hazard that the user takes it for.
 fn doubt(arrival: &Values) -> Option<String> {
-    let (mut times, mut arrives) = (vec![0.0; arrival.cols()], false);
-    for row in 0..arrival.rows() {
-        arrival.read((row, 0), &mut times);
-        if let Some(col) = times.iter().position(|&time| time < 0.0) {
-            return Some(format!(
-                "row {row}, column {col} holds {}, so it is unsafe from before time 0; if that \
-                 marks missing data, declare it as the raster's no-data value",
-                times[col]
-            ));
-        }
-        arrives |= times.iter().any(|time| time.is_finite());
+    if let Some(((row, col), time)) = find_cell(arrival, |time| time < 0.0) {
+        return Some(format!(
+            "row {row}, column {col} holds {time}, so it is unsafe from before time 0; {DECLARE_NODATA}"
+        ));
     }
-    (!arrives).then(|| "the hazard reaches no cell".into())
+    find_cell(arrival, f64::is_finite).is_none().then(|| "the hazard reaches no cell".into())
 }
 
 impl EvacuationRun {

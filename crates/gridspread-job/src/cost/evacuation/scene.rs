@@ -4,7 +4,7 @@ use gridspread::analysis::evacuation::{Escape, Outlook};
 use gridspread::{Grid, Monitor, Window, stop};
 use gridspread_geo::position;
 use gridspread_render::colours::{EMBER, FAINT_INK, Rgb, SAFE};
-use gridspread_render::{Classes, Fact, Look, Moment, Places, RasterTimeline, Scene, Symbol};
+use gridspread_render::{Classes, Fact, Look, Moment, Places, Scene, Symbol};
 
 use super::run::{EvacuationRun, outlook_name};
 use super::summary::beyond_the_hazard;
@@ -49,8 +49,8 @@ impl EvacuationRun {
         let (rows, cols) = setting.map.shape;
         let from_zero = |time: f64| if time.is_finite() { time.max(0.0) } else { time };
         let times = Grid::from_fn(rows, cols, |cell| from_zero(self.solved.latest(cell)));
-        let timeline = RasterTimeline::new(times.into(), &["can still wait", "must have left"]);
-        Ok(View::new::<RasterTimeline>(timeline, on_terrain(scene, model, &self.terrain), query.at))
+        let scene = on_terrain(scene, model, &self.terrain);
+        Ok(View::of_values(times.into(), &["can still wait", "must have left"], scene, query.at))
     }
 
     fn classes(&self) -> Classes<'_> {

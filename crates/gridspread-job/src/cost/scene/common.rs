@@ -13,7 +13,7 @@ use crate::cost::weights::Weights;
 use crate::places::Resolved;
 use crate::scenery;
 use crate::setting::Setting;
-use crate::words::{percent, weight};
+use crate::words::{percent, share_of, weight};
 
 /// Adds what the cells' values are, their heights and their size.
 pub(in crate::cost) fn on_terrain<'r>(
@@ -60,7 +60,7 @@ pub(in crate::cost) fn zones<'r>(weights: &Weights, map: &Map) -> Option<Places<
 /// A part of the weights: "13,792 (70.2%)".
 pub(in crate::cost) fn share(name: &str, part: f64, total: f64) -> Fact {
     let fact = weight_fact(name, part, total);
-    let share = percent(if total > 0.0 { part / total } else { 0.0 });
+    let share = percent(share_of(part, total));
     Fact { text: format!("{} ({share})", fact.text), ..fact }
 }
 

@@ -87,8 +87,7 @@ impl CostRun {
         let targets = &self.targets.places;
         let mut places = scenery::places("target", Symbol::Diamond, targets, &self.setting);
         for (marker, place) in places.markers.iter_mut().zip(targets.iter()) {
-            let costs = place.cells.each().map(|cell| (cell, self.timeline.arrival(cell)));
-            let best = costs.filter(|it| it.1.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1));
+            let best = self.cheapest_cell(place);
             marker.position = best.map_or(marker.position, |(cell, _)| position(cell));
         }
         let facts = move |index: usize| {

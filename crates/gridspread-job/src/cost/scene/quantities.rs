@@ -1,7 +1,7 @@
 //! Pictures of quantities other than the cost: a corridor, and the weights that are left unserved.
 
 use gridspread::{Grid, Monitor, memory};
-use gridspread_render::{Look, Places, RasterTimeline, Route, Scene};
+use gridspread_render::{Look, Places, Route, Scene};
 
 use super::common::{on_terrain, weight_fact};
 use crate::cost::run::CostRun;
@@ -44,7 +44,8 @@ impl CostRun {
             ..self.quantity_scene("Corridor", query)
         };
         let shown = extra.map(|&extra| if extra <= most { extra } else { f64::NAN });
-        Ok(view(shown, &["outside the corridor", "in the corridor"], scene))
+        let kinds = &["outside the corridor", "in the corridor"];
+        Ok(Product::View(View::of_values(shown.into(), kinds, scene, None)))
     }
 
     pub(in crate::cost) fn unserved_view(
@@ -60,7 +61,7 @@ impl CostRun {
             ..self.quantity_scene("Unserved", query)
         };
         let shown = left.map(|&weight| if weight > 0.0 { weight } else { f64::NAN });
-        view(shown, &["none left", "some left"], scene)
+        Product::View(View::of_values(shown.into(), &["none left", "some left"], scene, None))
     }
 
     fn quantity_scene(&self, subject: &str, query: &SpreadQuery) -> Scene<'_> {
@@ -90,13 +91,4 @@ fn widest_detour(extra: &Grid<f64>, routes: &[Route]) -> Result<f64> {
     let wide = (rank > 0).then(|| *costs.select_nth_unstable_by(rank, f64::total_cmp).1);
     let levels = levels_or_round(&[], wide.unwrap_or(0.0).max(DETOUR * mean), None)?;
     Ok(levels[levels.len() - 1])
-}
-
-/// `kinds` are what a cell without a value is called, and one with a value.
-fn view<'r>(values: Grid<f64>, kinds: &'static [&'static str; 2], scene: Scene<'r>) -> Product<'r> {
-    Product::View(View::new::<RasterTimeline>(
-        RasterTimeline::new(values.into(), kinds),
-        scene,
-        None,
-    ))
 }
