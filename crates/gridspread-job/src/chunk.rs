@@ -249,7 +249,8 @@ fn setting(
     outputs: Outputs,
 ) -> Result<Setting> {
     check_band(options.band)?;
-    let setting = Setting::new(input.map()?, options, limits.threads(), outputs)?;
+    let mut setting = Setting::new(input.map()?, options, limits.threads(), outputs)?;
+    setting.warn_of_position();
     Ok(Setting { until: limits.signed_until()?, ..setting })
 }
 

@@ -53,8 +53,7 @@ impl Setting {
             map.override_crs(crs)?;
         }
         outputs.check_map(&map)?;
-        let (sources, until, solve_seconds, placing) = Default::default();
-        let warnings = map.position_warning().into_iter().collect();
+        let (sources, until, solve_seconds, warnings, placing) = Default::default();
         let (notation, snap) = (Notation::Binary, options.snap);
         Ok(Self {
             map,
@@ -200,7 +199,7 @@ impl Setting {
         if self.is_signed() { Cells::Signed(dtype) } else { Cells::Real(dtype) }
     }
 
-    /// Says once if lon/lat may be far out. The map may have been regridded since it was read.
+    /// Says once if lon/lat may be far out. It waits for the final map, which may be regridded.
     pub(crate) fn warn_of_position(&mut self) {
         let doubt = self.map.position_warning().filter(|it| !self.warnings.contains(it));
         self.warnings.extend(doubt);

@@ -156,3 +156,14 @@ fn a_name_cannot_break_a_line_or_colour_the_terminal() {
     let summary = sandbox.run("cost grid.txt --from 0,0 --to to.geojson").ok();
     assert_says(&summary, &["Target 1 (Two lines [31m): 1, source 1\n"]);
 }
+
+#[test]
+fn a_view_warns_of_a_file_without_naming_its_folder() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("my-survey")).unwrap();
+    sandbox.write("my-survey/grid.txt", "1 1");
+    sandbox.write("my-survey/none.txt", "0 0");
+    let ran = sandbox.run("fire my-survey/grid.txt --barriers my-survey/none.txt -o a.html");
+    assert_says(&ran.stderr, &["my-survey/none.txt: closes no cell of my-survey/grid.txt"]);
+    assert_says(&sandbox.read("a.html"), &["\"none.txt: closes no cell of grid.txt\""]);
+}

@@ -135,6 +135,15 @@ fn wind_is_turned_to_the_grid_unless_north_is_the_grids() {
 }
 
 #[test]
+fn every_kind_of_run_says_that_lon_lat_may_be_far_out() {
+    let sandbox = grassland();
+    for job in ["", "--from 9,9 --until 9", "--runs 1 --until 9"] {
+        let ran = sandbox.run(&format!("wildfire grass.asc --crs EPSG:24047 {DRY} {job}"));
+        assert_eq!(ran.stderr.matches("grass.asc: lon/lat from").count(), 1, "{job}");
+    }
+}
+
+#[test]
 fn a_dem_gives_what_its_slope_and_aspect_give() {
     let sandbox = grassland();
     sandbox.write("dem.asc", grid(|_, col| 12 * col as i32));

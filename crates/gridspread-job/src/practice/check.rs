@@ -34,6 +34,11 @@ pub struct CheckOptions {
     #[serde(deserialize_with = "word")]
     pub puzzle: Puzzle,
 
+    /// Only catches a program that was typed without `--`, to say so.
+    #[arg(value_name = "PROGRAM", hide = true, value_parser = needs_dashes)]
+    #[serde(skip)]
+    _stray: Option<String>,
+
     /// The program and its arguments
     #[arg(last = true, required = true)]
     #[serde(default)]
@@ -53,6 +58,10 @@ pub struct CheckOptions {
     #[arg(long, value_name = "SECONDS", default_value_t = TIMEOUT, allow_negative_numbers = true)]
     #[serde(default = "default_timeout")]
     pub timeout: f64,
+}
+
+fn needs_dashes(_: &str) -> Result<String, &'static str> {
+    Err("put `--` before the command that runs your program, as in `-- python3 solution.py`")
 }
 
 fn default_timeout() -> f64 {

@@ -1,5 +1,6 @@
 //! Checks on output paths, made before any work so that a slip costs nothing.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use gridspread_geo::Map;
@@ -54,6 +55,8 @@ pub(crate) type Output<Paths = Vec<PathBuf>> = (&'static str, &'static [Form], P
 pub(crate) struct Outputs {
     /// With their sidecars and other parts.
     inputs: Vec<PathBuf>,
+    /// The same files as they were typed, the longest first.
+    typed: Vec<PathBuf>,
     options: Vec<Output>,
 }
 
@@ -70,8 +73,10 @@ impl Outputs {
         }
         let paths = inputs.iter().filter_map(|input| input.path());
         let files = paths.flat_map(|path| parts_of(path).into_iter().chain([path.into()]));
-        let inputs = files.filter_map(|file| file.canonicalize().ok()).collect();
-        let outputs = Self { inputs, options };
+        let mut typed: Vec<_> = files.collect();
+        typed.sort_by_key(|file| Reverse(file.as_os_str().len()));
+        let inputs = typed.iter().filter_map(|file| file.canonicalize().ok()).collect();
+        let outputs = Self { inputs, typed, options };
         for (index, (name, path)) in outputs.files().enumerate() {
             outputs.check(name, path)?;
             if outputs.files().take(index).any(|(_, earlier)| is_same_output(earlier, path)) {
@@ -100,6 +105,15 @@ impl Outputs {
         }
         gridspread_io::check_writable(path)?;
         Ok(form)
+    }
+
+    /// A message with each input called by its name alone.
+    pub fn without_folders(&self, message: &str) -> String {
+        let named = self.typed.iter().filter_map(|file| {
+            // A folder is typed with or without a slash at its end.
+            Some((file.components().as_path().to_str()?, file.file_name()?.to_str()?))
+        });
+        named.fold(message.into(), |message, (path, name)| message.replace(path, name))
     }
 
     /// A batch of changes that leaves every part of every input as it is.

@@ -18,9 +18,11 @@ pub(crate) use outlines::{inside, lines_of, split_at_seam, traced};
 /// it is the `subject` and the name of the input.
 pub(crate) fn base<'r>(setting: &'r Setting, subject: &str, title: &Option<String>) -> Scene<'r> {
     let default = || format!("{subject} on {}", setting.map.short_name());
+    // A view is passed on to people who do not have the user's folders.
+    let warning = |text: &String| spell(&setting.outputs.without_folders(text), flag);
     Scene {
         title: title.clone().unwrap_or_else(default),
-        warnings: setting.warnings.iter().map(|warning| spell(warning, flag)).collect(),
+        warnings: setting.warnings.iter().map(warning).collect(),
         until: setting.until,
         threads: setting.threads,
         ..setting.map.georef.as_ref().map_or_else(Scene::default, coordinates)

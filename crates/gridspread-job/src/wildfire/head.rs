@@ -30,6 +30,7 @@ impl WildfireOptions {
         let (outputs, forecast) = (self.check()?, self.forecast(Some(0.0))?);
         let mut land = Land::load(self, outputs, forecast.clock)?;
         let head = land.landscape.head_fire(&forecast.over(&land.landscape, &mut land.setting)?);
+        land.setting.warn_of_position();
         Ok(HeadRun { land, head })
     }
 }
