@@ -22,6 +22,13 @@ impl Sandbox {
         sandbox
     }
 
+    /// A sandbox that holds a copy of all that is in `folder`.
+    pub fn copy_of(folder: &Path) -> Self {
+        let sandbox = Self::new();
+        copy_folder(folder, sandbox.0.path());
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -83,6 +90,19 @@ impl Sandbox {
                 eprintln!("skipped: {program} is not installed");
                 None
             }
+        }
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in from.read_dir().unwrap().map(Result::unwrap) {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() {
+            copy_folder(&from, &to);
+        } else {
+            // A plain copy would keep a file read-only.
+            std::fs::write(to, std::fs::read(from).unwrap()).unwrap();
         }
     }
 }

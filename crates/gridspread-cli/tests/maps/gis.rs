@@ -5,13 +5,7 @@ use crate::{assert_near, number};
 
 /// A sandbox with the files of `examples/cost`.
 fn valley() -> Sandbox {
-    let sandbox = Sandbox::new();
-    for entry in std::fs::read_dir(repository("examples/cost")).unwrap().map(Result::unwrap) {
-        if entry.path().is_file() {
-            std::fs::copy(entry.path(), sandbox.path(entry.file_name().to_str().unwrap())).unwrap();
-        }
-    }
-    sandbox
+    Sandbox::copy_of(&repository("examples/cost"))
 }
 
 const CLINICS: &str = "cost landcover.asc --reclass speeds.csv --speed km/h --from clinics.csv";

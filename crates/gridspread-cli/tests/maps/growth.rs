@@ -1,4 +1,4 @@
-//! Jobs whose outputs once grew faster than their inputs.
+//! Jobs with many places, whose work and outputs must grow no faster than their inputs.
 
 use super::*;
 
@@ -36,15 +36,4 @@ fn a_matrix_to_one_target_has_the_costs_of_the_matrix_from_it() {
     });
     assert_eq!(to.len(), 30);
     assert_near(&to, &from, 1e-12);
-}
-
-#[test]
-fn an_id_on_two_rows_is_named_in_a_warning() {
-    let sandbox = with_grid("1111/1111");
-    sandbox.write("same.csv", "id,row,col\nwell,0,0\nspring,0,1\nwell,1,3\n");
-    sandbox.write("apart.csv", "id,row,col\nwell,0,0\nspring,0,1\n");
-    let warned = |file| sandbox.command(&format!("cost grid.txt --from {file}")).output().unwrap();
-    let said = String::from_utf8(warned("same.csv").stderr).unwrap();
-    assert!(said.contains("2 sources have the id well;"), "{said}");
-    assert!(warned("apart.csv").stderr.is_empty());
 }

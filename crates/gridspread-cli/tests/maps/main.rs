@@ -17,13 +17,18 @@ mod routes;
 mod study;
 mod weights;
 
-use common::Sandbox;
+use common::{Sandbox, shared};
 
 const NEVER: f64 = f64::INFINITY;
 
 /// A sandbox with `grid.txt`, whose rows `/` separates.
 fn with_grid(rows: &str) -> Sandbox {
     Sandbox::with(&[("grid.txt", &rows.replace('/', "\n"))])
+}
+
+/// A sandbox with AccessMod's demonstration data.
+fn malawi() -> Sandbox {
+    Sandbox::copy_of(&shared("data/malawi"))
 }
 
 /// An ESRI ASCII grid with its lower left corner at `corner`.

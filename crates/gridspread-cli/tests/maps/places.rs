@@ -167,3 +167,13 @@ fn a_view_warns_of_a_file_without_naming_its_folder() {
     assert_says(&ran.stderr, &["my-survey/none.txt: closes no cell of my-survey/grid.txt"]);
     assert_says(&sandbox.read("a.html"), &["\"none.txt: closes no cell of grid.txt\""]);
 }
+
+#[test]
+fn an_id_on_two_rows_is_named_in_a_warning() {
+    let sandbox = with_grid("1111/1111");
+    sandbox.write("same.csv", "id,row,col\nwell,0,0\nspring,0,1\nwell,1,3\n");
+    sandbox.write("apart.csv", "id,row,col\nwell,0,0\nspring,0,1\n");
+    let warned = |file| sandbox.run(&format!("cost grid.txt --from {file}")).stderr;
+    assert_says(&warned("same.csv"), &["2 sources have the id well;"]);
+    assert_eq!(warned("apart.csv"), "");
+}

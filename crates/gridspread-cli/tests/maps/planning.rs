@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::common::{Sandbox, assert_says, shared};
-use super::{NEVER, assert_near, number, raster, with_grid};
+use super::common::{Sandbox, assert_says};
+use super::{NEVER, assert_near, malawi, number, raster, with_grid};
 
 /// A row of ones, and `people.txt`.
 fn with_people(people: &str) -> Sandbox {
@@ -137,41 +137,6 @@ const MALAWI: &str = "cost landcover.tif --reclass scenario.csv --speed km/h --d
     --cycling accessmod --from facilities.shp:cat --roads roads.shp:class_n \
     --road-speeds scenario.csv --water rivers.shp --water wetlands.shp";
 const PEOPLE: &str = "--toward --weights population.tif --zones districts.shp:admin_name --json";
-
-/// AccessMod's demonstration data.
-fn malawi() -> Sandbox {
-    let sandbox = Sandbox::new();
-    for file in std::fs::read_dir(shared("data/malawi")).unwrap().map(Result::unwrap) {
-        sandbox.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
-    }
-    sandbox
-}
-
-/// The numbers in these columns of each row of a CSV.
-fn columns<const N: usize>(text: &str, names: [&str; N]) -> Vec<[f64; N]> {
-    let mut rows =
-        text.lines().map(|line| Vec::from_iter(line.split(',').map(|it| it.trim_matches('"'))));
-    let header = rows.next().unwrap();
-    let at = names.map(|name| header.iter().position(|it| *it == name).unwrap());
-    rows.map(|row| at.map(|at| row[at].parse().unwrap())).collect()
-}
-
-#[test]
-#[ignore = "reads ../shared"]
-fn malawis_referral_times_are_accessmods() {
-    let sandbox = malawi();
-    sandbox.run(&format!("{MALAWI} --pairs others --matrix referral.csv")).ok();
-    let ours = columns(&sandbox.read("referral.csv"), ["source_id", "target_id", "cost", "length"]);
-    let theirs = sandbox.read("accessmod-referral.csv");
-    let theirs = columns(&theirs, ["from__cat", "to__cat", "time_m", "distance_km"]);
-    assert_eq!((ours.len(), theirs.len()), (90, 90));
-    assert_near(&[ours[0][2], ours[0][3] / 1000.0], &[685.830, 51.870], 1e-3);
-    for [from, to, minutes, km] in theirs {
-        let link = ours.iter().find(|link| link[..2] == [from, to]).unwrap();
-        assert_eq!(link[2].ceil(), minutes);
-        assert_near(&[link[3] / 1000.0], &[km], 1.5);
-    }
-}
 
 #[test]
 #[ignore = "reads ../shared"]

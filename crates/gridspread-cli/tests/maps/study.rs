@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::common::{Sandbox, assert_says, shared};
-use crate::{NEVER, ascii_grid, assert_near, features, number, raster, with_grid};
+use crate::{NEVER, ascii_grid, assert_near, features, malawi, number, raster, with_grid};
 
 /// A sandbox of one-row rasters that start at the origin.
 fn with_rows(cell: f64, rasters: &[(&str, &str)]) -> Sandbox {
@@ -273,14 +273,6 @@ fn a_clip_loses_nobody() {
 const COMMON: &str = "--reclass scenario.csv --speed km/h --dem dem.tif --from facilities.shp:cat";
 const RAW: &str = "landcover.tif --roads roads.shp:class_n --road-speeds scenario.csv \
                    --water rivers.shp --water wetlands.shp";
-
-fn malawi() -> Sandbox {
-    let sandbox = Sandbox::new();
-    for file in std::fs::read_dir(shared("data/malawi")).unwrap().map(Result::unwrap) {
-        sandbox.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
-    }
-    sandbox
-}
 
 #[test]
 #[ignore = "reads ../shared"]

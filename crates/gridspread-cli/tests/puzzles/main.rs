@@ -1,10 +1,12 @@
-//! What the three puzzles offer to those who learn them, as a user runs it.
+//! `gridspread blast` and `gridspread culture`, and what the three puzzles offer to learners.
 
 #[path = "../common/mod.rs"]
 mod common;
 
+mod blast;
 #[cfg(unix)]
 mod check;
+mod culture;
 mod explain;
 mod generate;
 mod methods;

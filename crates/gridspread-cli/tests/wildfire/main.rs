@@ -29,16 +29,7 @@ fn grassland() -> Sandbox {
 
 /// A sandbox with the example landscape as `valley`, and the files that go with it.
 fn valley() -> Sandbox {
-    let sandbox = Sandbox::new();
-    for (from, to) in [("examples/wildfire", ""), ("examples/wildfire/valley", "valley")] {
-        std::fs::create_dir_all(sandbox.path(to)).unwrap();
-        for file in repository(from).read_dir().unwrap().map(|entry| entry.unwrap().path()) {
-            if file.is_file() {
-                std::fs::copy(&file, sandbox.path(to).join(file.file_name().unwrap())).unwrap();
-            }
-        }
-    }
-    sandbox
+    Sandbox::copy_of(&repository("examples/wildfire"))
 }
 
 /// One feature, with vertices as (row, column) of [`grid`].

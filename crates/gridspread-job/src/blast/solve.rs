@@ -128,7 +128,7 @@ impl BlastOptions {
     /// A source is one more bomb, whose start is added to the fuse.
     fn lay_sources(&self, blast: &mut Blast, setting: &mut Setting) -> Result<()> {
         let is_open = |cell: Cell| !matches!(blast.board[cell], Square::Wall | Square::Crate);
-        for place in setting.resolve(&self.sources.0, Role::Source, &is_open)?.places {
+        for place in &setting.resolve(&self.sources.0, Role::Source, &is_open)?.places {
             let fuse = f64::from(blast.fuse) + place.start;
             if fuse.fract() != 0.0 || fuse > f64::from(MAX_TICKS) {
                 let name = place.label.text();

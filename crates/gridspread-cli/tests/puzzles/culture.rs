@@ -1,9 +1,9 @@
 //! `gridspread culture`, as a user runs it.
 
-mod common;
-
-use common::{Sandbox, assert_says, shared};
 use serde_json::json;
+
+use crate::common::{Sandbox, assert_says, shared};
+use crate::pipe;
 
 const CASES: &str = "2\n2 2 10\n1 1\n0 2\n1 1 1e18\n1\n";
 
@@ -28,7 +28,7 @@ fn worked_examples() {
         ("9 0 0 0 10", "1e12", 799_999_999_996),
     ];
     for (dish, hour, alive) in examples {
-        let summary = Sandbox::new().pipe(dish, &format!("culture - --at {hour} --json")).json();
+        let summary = pipe(dish, &format!("culture - --at {hour} --json")).json();
         assert_eq!(summary["alive"], alive, "{dish} at {hour}");
     }
 }
@@ -59,7 +59,7 @@ fn the_reference_cases_give_their_answers() {
     let input = shared("cases/culture-judge-input.txt");
     let read = |path| std::fs::read_to_string(path).unwrap();
     let answers = read(input.with_file_name("culture-judge-output.txt"));
-    assert_eq!(Sandbox::new().pipe(&read(input), "culture -").ok(), answers);
+    assert_eq!(pipe(&read(input), "culture -").ok(), answers);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn cases_saved_by_powershell_give_the_same_answers() {
 fn doubtful_input_is_read_with_a_warning() {
     let doubts = [("2 3 10\n1 1 0\n0 2 0\n", "`N M K`"), ("10\n", "2 cells")];
     for (text, warning) in doubts {
-        let ran = Sandbox::new().pipe(text, "culture - --at 1");
+        let ran = pipe(text, "culture - --at 1");
         assert_says(&ran.ok(), &["Hour 1:"]);
         assert_says(&ran.stderr, &["warning", warning]);
     }
@@ -83,13 +83,13 @@ fn doubtful_input_is_read_with_a_warning() {
 
 #[test]
 fn without_an_hour_it_tells_each_vitalitys_fate() {
-    let summary = Sandbox::new().pipe("1 200", "culture - --json").json();
+    let summary = pipe("1 200", "culture - --json").json();
     assert_eq!(summary["winner"], 1);
     assert_eq!(summary["at"], summary["settled"]);
     let fate = |index: usize| ["enclosed", "dies_out"].map(|key| &summary["colonies"][index][key]);
     assert_eq!((fate(0), fate(1)), ([&json!(null); 2], [&json!(8), &json!(400)]));
 
-    let walled = Sandbox::new().pipe("0##0\n#30#\n0##0\n", "culture -").ok();
+    let walled = pipe("0##0\n#30#\n0##0\n", "culture -").ok();
     assert_says(&walled, &["Hour 10: 0 alive", "walls end all growth"]);
 }
 
@@ -166,7 +166,7 @@ fn the_far_front_has_views() {
 
 #[test]
 fn a_hopeless_solve_is_refused_with_a_way_out() {
-    let refusal = Sandbox::new().pipe("999 0 0 0 1000", "culture - --at 1e18").fails(1);
+    let refusal = pipe("999 0 0 0 1000", "culture - --at 1e18").fails(1);
     assert_says(&refusal, &["settles too slowly", "1000000000", "`--budget`"]);
     let tight = sandbox().run("culture cases.txt --budget 3").fails(1);
     assert_says(&tight, &["cases.txt:2: case 1", "`--budget`"]);

@@ -1,15 +1,15 @@
 //! `gridspread blast`, as a user runs it.
 
-mod common;
-
-use common::{Sandbox, assert_says, shared};
 use serde_json::{Value, json};
+
+use crate::common::{Ran, Sandbox, assert_says, shared};
+use crate::pipe;
 
 const PUZZLE: &str = "EEWEE\nEBEEE\nWEWEW\nEEEBE\nEWEEE\n";
 const CHAIN: &str = r#"{"board": ["EEEEE"], "bombs": [[0, 0, 1, 1], [0, 1, 5, 1], [0, 2, 9, 2]]}"#;
 
-fn run(input: &str, flags: &str) -> common::Ran {
-    Sandbox::new().pipe(input, &format!("blast - {flags}"))
+fn run(input: &str, flags: &str) -> Ran {
+    pipe(input, &format!("blast - {flags}"))
 }
 
 #[test]
