@@ -132,7 +132,7 @@ fn there_is_no_shell_and_bad_usage_is_named() {
     let ran = Ran::from(sandbox.command("check fire --").arg("touch made").output().unwrap());
     assert_says(&ran.fails(1), &["cannot run touch made", "there is no shell"]);
     assert!(sandbox.files().is_empty());
-    assert_says(&sandbox.run("check blast solution.py").fails(2), &["put `--` before"]);
+    assert_says(&sandbox.run("check blast python3 sol.py").fails(2), &["put `--` before"]);
     for flag in ["--cases 0", "--timeout 0", "--timeout -1", "--timeout nan"] {
         assert_says(&sandbox.run(&format!("check fire {flag} -- true")).fails(2), &[&flag[..7]]);
     }

@@ -34,10 +34,10 @@ pub struct CheckOptions {
     #[serde(deserialize_with = "word")]
     pub puzzle: Puzzle,
 
-    /// Only catches a program that was typed without `--`, to say so.
+    // Only catches a program that was typed without `--`, to say so.
     #[arg(value_name = "PROGRAM", hide = true, value_parser = needs_dashes)]
     #[serde(skip)]
-    _stray: Option<String>,
+    _stray: Vec<String>,
 
     /// The program and its arguments
     #[arg(last = true, required = true)]
