@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use gridspread::{ArrivalField, Position, memory, stop};
 
+use crate::point::step;
 use crate::shape::Polygon;
 use crate::{Map, Spot, centre};
 
@@ -164,10 +165,6 @@ impl Tracer<'_> {
         let cell = cell.filter(|(row, col)| self.spans[*row].contains(col));
         cell.map_or(f64::INFINITY, |cell| self.field.arrival(cell))
     }
-}
-
-fn step(cell: Position, by: Position) -> Position {
-    (cell.0 + by.0, cell.1 + by.1)
 }
 
 #[cfg(test)]

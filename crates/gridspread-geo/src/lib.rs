@@ -27,11 +27,11 @@ mod shape;
 mod transform;
 
 pub use align::check_aligned;
-pub use crs::{Crs, epsg, wind, wkt};
+pub use crs::{Crs, epsg, wkt};
 pub use error::{Error, Result};
 pub use georef::{Frame, Georef};
 pub use ground_lengths::{GroundLengths, RowLengths};
 pub use map::Map;
 pub use point::{Point, Spot, centre, position};
-pub use shape::Shape;
+pub use shape::{Shape, is_clockwise, wind};
 pub use transform::Transform;

@@ -33,7 +33,7 @@ impl Map {
                 )
             }
             _ => {
-                let middle = self.xy((rows as f64 / 2.0, cols as f64 / 2.0));
+                let middle = self.xy(self.middle());
                 let (x, y) = self.centre_lonlat().filter(|_| in_degrees).unwrap_or(middle);
                 format!(", whose centre has {pair} {}, {}", rounded(x), rounded(y))
             }

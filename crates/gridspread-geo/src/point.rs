@@ -17,3 +17,7 @@ pub fn centre((row, col): Cell) -> Spot {
 pub fn position((row, col): Cell) -> Position {
     (row as i64, col as i64)
 }
+
+pub(crate) fn step(cell: Position, by: Position) -> Position {
+    (cell.0 + by.0, cell.1 + by.1)
+}

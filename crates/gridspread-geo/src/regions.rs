@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use gridspread::{Cell, Grid, Position, Window};
 
-use crate::position;
+use crate::point::{position, step};
 use crate::shape::Polygon;
 
 const UP: Position = (-1, 0);
@@ -88,10 +88,6 @@ impl Patches {
             }
         }
     }
-}
-
-fn step(cell: Position, by: Position) -> Position {
-    (cell.0 + by.0, cell.1 + by.1)
 }
 
 #[cfg(test)]

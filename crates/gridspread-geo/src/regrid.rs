@@ -7,7 +7,7 @@ use gridspread::Cell;
 use crate::words::rounded;
 use crate::{Georef, Map, Transform};
 
-/// The most cells that a new grid may have, as for a raster that is read.
+/// The most cells in a raster, whether it is read or made.
 pub const MAX_CELLS: usize = 4_000_000_000;
 
 /// A rectangle of cells.

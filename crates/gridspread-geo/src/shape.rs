@@ -15,7 +15,7 @@ pub struct Shape {
     pub lines: Vec<Vec<Point>>,
     /// The rings of each polygon: its outline, then its holes. A file that does not say which is
     /// which gives them in any order, and a point is inside if an odd number of them are around it.
-    pub polygons: Vec<Vec<Vec<Point>>>,
+    pub polygons: Vec<Polygon>,
 }
 
 impl Shape {
@@ -41,4 +41,20 @@ impl Shape {
         let rings = self.polygons.iter().flatten();
         self.points.iter().chain(self.lines.iter().chain(rings).flatten()).copied()
     }
+}
+
+/// Closes a ring, and turns it anticlockwise if it is an outline and clockwise if a hole.
+pub fn wind(ring: &mut Vec<Point>, outline: bool) {
+    if ring.first() != ring.last() {
+        ring.push(ring[0]);
+    }
+    if is_clockwise(ring) == outline {
+        ring.reverse();
+    }
+}
+
+/// Whether a closed ring runs clockwise, where y runs north.
+pub fn is_clockwise(ring: &[Point]) -> bool {
+    let edges = ring.iter().zip(ring.iter().skip(1));
+    edges.map(|(a, b)| (b.0 - a.0) * (b.1 + a.1 - 2.0 * ring[0].1)).sum::<f64>() > 0.0
 }

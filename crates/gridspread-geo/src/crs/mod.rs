@@ -17,7 +17,6 @@ use geographiclib_rs::{Geodesic, InverseGeodesic};
 use proj4rs::Proj;
 
 use self::definition::Definition;
-pub use self::outline::wind;
 use crate::Point;
 use crate::words::quoted;
 

@@ -3,7 +3,7 @@
 use super::Crs;
 use super::slit::{self, HAIR};
 use crate::shape::Polygon;
-use crate::{Point, Shape};
+use crate::{Point, Shape, wind};
 
 /// Degrees are rounded to this many parts, which is about a tenth of a millimetre.
 const PARTS_OF_A_DEGREE: f64 = 1e9;
@@ -134,18 +134,5 @@ fn part_at_seam(polygons: &mut [Polygon], given: &[Polygon], degrees: f64) {
                 point.0 += 2.0 * HAIR;
             }
         }
-    }
-}
-
-/// Closes a ring, and turns it anticlockwise if it is an outline and clockwise if a hole.
-pub fn wind(ring: &mut Vec<Point>, outline: bool) {
-    if ring.first() != ring.last() {
-        ring.push(ring[0]);
-    }
-    let edges = ring.iter().zip(ring.iter().skip(1));
-    let clockwise =
-        edges.map(|(a, b)| (b.0 - a.0) * (b.1 + a.1 - 2.0 * ring[0].1)).sum::<f64>() > 0.0;
-    if clockwise == outline {
-        ring.reverse();
     }
 }

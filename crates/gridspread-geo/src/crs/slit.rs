@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::Point;
 use crate::shape::Polygon;
 
-/// A gap in degrees, of about a centimetre, that survives that rounding.
+/// A gap in degrees, of about a centimetre, that survives the rounding of what is written.
 pub(super) const HAIR: f64 = 1e-7;
 
 /// Each ring is closed, has its inside on its left, and has no jump in longitude.

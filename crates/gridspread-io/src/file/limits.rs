@@ -2,10 +2,9 @@
 
 use std::io;
 
-use crate::{Error, Result};
+use gridspread_geo::regrid::MAX_CELLS;
 
-/// The most cells in one raster.
-const MAX_CELLS: usize = 4_000_000_000;
+use crate::{Error, Result};
 
 /// The most bytes in a text file, or in anything that arrives through a pipe.
 pub(crate) const MAX_BYTES: u64 = 4 << 30;
@@ -64,6 +63,11 @@ pub(crate) fn check_flat_block(file: &str, bytes: u64, stored: u64) -> Result<()
     Err(Error::invalid(file, message))
 }
 
+/// The error for a file with over `limit` of these `things`.
+pub(crate) fn too_many(file: &str, limit: usize, things: &str) -> Error {
+    Error::invalid(file, format!("there are more than the limit of {limit} {things}"))
+}
+
 /// Zeroed cells, or an error in place of an abort where memory is short.
 pub(crate) fn allocate<T: bytemuck::Zeroable>(file: &str, cells: usize) -> Result<Vec<T>> {
     bytemuck::allocation::try_zeroed_vec(cells).map_err(|()| out_of_memory(file, cells))
@@ -77,15 +81,15 @@ pub(crate) fn out_of_memory(file: &str, cells: usize) -> Error {
 /// A list of a file's rows, or an error in place of an abort where memory is short.
 pub(crate) fn collect<T>(file: &str, mut rows: impl Iterator<Item = T>) -> Result<Vec<T>> {
     let mut list = Vec::new();
-    list.try_reserve_exact(rows.size_hint().0).map_err(|_| too_many_rows(file))?;
+    list.try_reserve_exact(rows.size_hint().0).map_err(|_| no_room_for_rows(file))?;
     rows.try_for_each(|row| push(file, &mut list, row))?;
     Ok(list)
 }
 
 pub(crate) fn push<T>(file: &str, list: &mut Vec<T>, row: T) -> Result<()> {
-    list.try_reserve(1).map(|()| list.push(row)).map_err(|_| too_many_rows(file))
+    list.try_reserve(1).map(|()| list.push(row)).map_err(|_| no_room_for_rows(file))
 }
 
-fn too_many_rows(file: &str) -> Error {
+fn no_room_for_rows(file: &str) -> Error {
     Error::os(file, io::Error::new(io::ErrorKind::OutOfMemory, "not enough memory for its rows"))
 }

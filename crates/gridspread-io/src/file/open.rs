@@ -149,13 +149,10 @@ impl File {
         self.format
     }
 
-    /// The text of the first file beside it with the same stem and one of these extensions, in
-    /// either case.
+    /// The text of its first [`sibling`](Self::sibling) with one of these extensions.
     pub(crate) fn sidecar(&self, extensions: &[&str]) -> Result<Option<Text>> {
-        let Some(entry) = &self.entry else { return Ok(None) };
-        let cases = extensions.iter().flat_map(|&lower| [lower.to_owned(), lower.to_uppercase()]);
-        let mut entries = cases.map(|extension| entry.at(entry.path().with_extension(extension)));
-        entries.find(Entry::is_file).map(|entry| File::at(entry)?.text()).transpose()
+        let found = extensions.iter().find_map(|extension| self.sibling(extension).transpose());
+        found.map(|file| file?.text()).transpose()
     }
 
     /// The file beside it that has this extension after its whole name.

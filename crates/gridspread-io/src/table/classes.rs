@@ -29,7 +29,7 @@ impl ClassTable {
 
     /// With `modes`, it also reads a column called mode, if there is one.
     pub fn read_with(text: Text, modes: bool) -> Result<Self> {
-        let table = Table::read(text, &[&CLASS[..], &VALUE].concat(), &["class", "value"])?;
+        let table = read_table(text)?;
         let (class, value) = find_columns(&table)?;
         let mode = if modes { table.column(&["mode"])? } else { None };
         let holds_speeds = table.column(&["speed"])? == Some(value);
@@ -71,13 +71,17 @@ impl ClassTable {
 /// What a table calls its numbered classes, in the first column that holds nothing else of use.
 pub fn read_class_labels(text: Text) -> HashMap<String, String> {
     let read = || {
-        let table = Table::read(text, &[&CLASS[..], &VALUE].concat(), &["class", "value"]).ok()?;
+        let table = read_table(text).ok()?;
         let ((class, value), mode) = (find_columns(&table).ok()?, table.column(&["mode"]).ok()?);
         let label = table.columns().find(|&it| it != class && it != value && Some(it) != mode)?;
         let entry = |row: Row| Some((row.number(class).ok()?.to_string(), row.label(label).into()));
         Some(table.rows().filter(|row| !row.text(label).is_empty()).filter_map(entry).collect())
     };
     read().unwrap_or_default()
+}
+
+fn read_table(text: Text) -> Result<Table> {
+    Table::read(text, &[&CLASS[..], &VALUE].concat(), &["class", "value"])
 }
 
 fn find_columns(table: &Table) -> Result<(Column, Column)> {

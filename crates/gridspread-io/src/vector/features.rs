@@ -8,7 +8,7 @@ use gridspread_geo::{Frame, Map};
 use super::layer::{Layer, Record, spelt};
 use super::read::{Collection, Source};
 use super::wanted::Wanted;
-use crate::file::limits::MAX_RECORDS;
+use crate::file::limits::{MAX_RECORDS, too_many};
 use crate::file::selector::Selector;
 use crate::{Feature, Result, quoted};
 
@@ -48,8 +48,7 @@ fn read_layer(layer: &mut Layer, selector: &Selector) -> Result<Vec<Feature>> {
     let (id, mut features) = (selector.field(fields, &[])?, Vec::new());
     records.read(&vec![true; fields.len()], &mut |record| {
         if features.len() == MAX_RECORDS {
-            let message = format!("there are more than the limit of {MAX_RECORDS} features");
-            return Err(selector.error(message));
+            return Err(too_many(selector.file(), MAX_RECORDS, "features"));
         }
         let Record { origin: (kind, number), shape, values } = record;
         let value = |field| values.iter().find(|it| Some(it.0) == field).map(|it| it.1.clone());

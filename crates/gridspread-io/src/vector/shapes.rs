@@ -7,9 +7,9 @@ use gridspread_geo::{Frame, Map, Point, Shape};
 use super::layer::{Layer, spelt};
 use super::read::{Collection, Source};
 use super::wanted::Wanted;
-use crate::file::limits::{MAX_VERTICES, push};
+use crate::file::limits::{MAX_VERTICES, push, too_many};
 use crate::file::selector::Selector;
-use crate::{Error, Result};
+use crate::Result;
 
 /// The shapes in one file. Each takes 16 bytes, and 16 more for each vertex.
 #[derive(Clone, Debug)]
@@ -127,8 +127,7 @@ impl<'a> Builder<'a> {
 
     fn add_part(&mut self, part: Part, path: &[Point]) -> Result<()> {
         if self.all.vertices.len() + path.len() > MAX_VERTICES {
-            let message = format!("there are more than the limit of {MAX_VERTICES} vertices");
-            return Err(Error::invalid(self.file, message));
+            return Err(too_many(self.file, MAX_VERTICES, "vertices"));
         }
         path.iter().try_for_each(|&vertex| push(self.file, &mut self.all.vertices, vertex))?;
         push(self.file, &mut self.all.parts, (part, path.len() as u32))

@@ -199,7 +199,6 @@ fn a_large_raster_is_put_together_in_order() {
         folder.run(&format!("gdal_translate -outsize 700 300 {options} in.tif large.tif"));
         let expected = folder.cells_by_gdal("large.tif");
         assert!(cells(&folder.raster("large.tif").values) == expected, "{options}");
-        assert!(cells(&folder.raster("large.tif").values) == expected, "{options}");
     }
 }
 

@@ -8,6 +8,8 @@ use geotiff_core::geokeys::{
 use geotiff_core::{GeoKeyDirectory, GeoKeyValue};
 use gridspread_geo::{Crs, epsg, wkt};
 
+use crate::raster::lengths::SURVEY_FOOT;
+
 const PROJECTED: u16 = 1;
 const GEOGRAPHIC: u16 = 2;
 const USER_DEFINED: u16 = 32767;
@@ -117,7 +119,7 @@ impl Keys<'_> {
         match self.0.get_short(PROJ_LINEAR_UNITS)? {
             9001 => Some(1.0),
             // The register rounds the US survey foot.
-            9003 => Some(1200.0 / 3937.0),
+            9003 => Some(SURVEY_FOOT),
             code => epsg::metres_per_unit(code).or_else(|| {
                 self.number(LINEAR_UNIT_SIZE).filter(|size| size.is_normal() && *size > 0.0)
             }),

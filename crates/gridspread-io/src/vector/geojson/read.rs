@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::file::limits::MAX_RECORDS;
+use crate::file::limits::{MAX_RECORDS, too_many};
 use crate::text::json::{self, Fault, Members};
 use crate::vector::feature::label;
 use crate::vector::geometry::close;
@@ -51,7 +51,7 @@ fn features<'a>(text: &'a Text, root: &Members<'a>) -> crate::Result<Vec<&'a str
     // A list of nothing takes no memory, so this only counts.
     let count = || root.get::<Vec<IgnoredAny>>("features");
     if text.as_str().len() > 2 * MAX_RECORDS && count()?.is_some_and(|it| it.len() > MAX_RECORDS) {
-        return Err(text.error(format!("there are more than the limit of {MAX_RECORDS} features")));
+        return Err(too_many(text.name(), MAX_RECORDS, "features"));
     }
     let Some(features) = root.get::<Vec<&RawValue>>("features")? else {
         return Ok(vec![text.as_str().trim()]);

@@ -48,9 +48,9 @@ pub(super) fn open(
     if let Some(layer) = needed.filter(|_| extract.kept.is_empty()) {
         return Err(selector.error(filter::why_empty(&pbf, layer)?));
     }
-    let keys = extract.kept.iter().flat_map(Kept::tags).map(|(key, _)| key);
+    // Collecting into a set would first list every tag.
     let mut distinct = BTreeSet::new();
-    distinct.extend(keys);
+    distinct.extend(extract.kept.iter().flat_map(Kept::tags).map(|(key, _)| key));
     let fields: Vec<_> = distinct.into_iter().map(str::to_owned).collect();
     let warnings = Vec::from_iter(left_out(name, &extract.remove_broken()));
     let records = Box::new(Elements { extract, keys: fields.clone() });

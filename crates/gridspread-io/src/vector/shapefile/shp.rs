@@ -2,7 +2,7 @@
 
 use std::io::{BufReader, Read};
 
-use gridspread_geo::{Point, Shape};
+use gridspread_geo::{Point, Shape, is_clockwise};
 
 use crate::vector::bytes::{self, Bytes};
 use crate::vector::geometry::tidy;
@@ -142,9 +142,4 @@ fn polygons(mut rings: Vec<Vec<Point>>) -> Vec<Vec<Vec<Point>>> {
     } else {
         vec![rings]
     }
-}
-
-fn is_clockwise(ring: &[Point]) -> bool {
-    let edges = ring.iter().zip(&ring[1..]);
-    edges.map(|(a, b)| (b.0 - a.0) * (b.1 + a.1 - 2.0 * ring[0].1)).sum::<f64>() > 0.0
 }
