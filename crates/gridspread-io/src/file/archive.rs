@@ -66,6 +66,7 @@ impl Archive {
         match read(&mut member.take(size + 1)) {
             Ok(found) if found == size => Ok(size),
             Ok(_) => Err(damaged(name, "a member is not of the size that it claims")),
+            Err(why) if why.kind() == io::ErrorKind::OutOfMemory => Err(Error::os(name, why)),
             Err(why) => Err(damaged(name, why)),
         }
     }

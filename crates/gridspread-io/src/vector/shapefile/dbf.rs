@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use serde_json::Value;
 
 use crate::vector::layer::number;
-use crate::{Error, File, Result, quoted, text};
+use crate::{Error, File, Result, Text, quoted, text};
 
 /// The length of the header's fixed part, and of each field's description after it.
 const BLOCK: usize = 32;
@@ -29,7 +29,7 @@ pub(super) struct Dbf {
 }
 
 impl Dbf {
-    pub(super) fn open(file: File, warnings: &mut Vec<String>) -> Result<Self> {
+    pub(super) fn open(file: File, cpg: Option<&Text>, warnings: &mut Vec<String>) -> Result<Self> {
         let (name, size) = (file.name().to_owned(), file.size());
         let cut_short = || Error::invalid(&name, "the file is cut short or damaged");
         let top = *file.head().first_chunk::<BLOCK>().ok_or_else(cut_short)?;
@@ -40,7 +40,7 @@ impl Dbf {
         {
             return Err(cut_short());
         }
-        let encoding = named_encoding(&file, warnings)?.or_else(|| marked_encoding(top[29]));
+        let encoding = cpg.and_then(|cpg| named_encoding(cpg, warnings)).or(marked_encoding(top[29]));
         let (mut reader, mut header) =
             (BufReader::with_capacity(1 << 16, file), vec![0; header.into()]);
         reader.read_exact(&mut header).map_err(|why| Error::os(&name, why))?;
@@ -116,8 +116,7 @@ fn decode(bytes: &[u8], encoding: Option<&'static Encoding>) -> String {
 }
 
 /// The encoding in the `.cpg`: a name such as `UTF-8`, or a code page such as `ANSI 1252`.
-fn named_encoding(file: &File, warnings: &mut Vec<String>) -> Result<Option<&'static Encoding>> {
-    let Some(cpg) = file.sidecar(&["cpg"])? else { return Ok(None) };
+fn named_encoding(cpg: &Text, warnings: &mut Vec<String>) -> Option<&'static Encoding> {
     let label = cpg.as_str().trim();
     let digits: String = label.matches(|c: char| c.is_ascii_digit()).collect();
     let encoding =
@@ -131,7 +130,7 @@ fn named_encoding(file: &File, warnings: &mut Vec<String>) -> Result<Option<&'st
         warnings
             .push(format!("{name}: the encoding {label} is not known, so accents may be wrong"));
     }
-    Ok(encoding)
+    encoding
 }
 
 /// The encoding that the header's language driver stands for. Western ones are often claimed for

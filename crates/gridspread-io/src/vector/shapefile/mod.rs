@@ -14,11 +14,14 @@ use self::dbf::Dbf;
 use self::shp::Shp;
 use super::layer::{Layer, Record, Records, Visit};
 use crate::file::archive::Archive;
-use crate::file::prj;
 use crate::file::selector::Selector;
-use crate::{Error, File, Result};
+use crate::{Error, File, Result, read_prj};
 
-const PARTS: [&str; 5] = ["shp", "shx", "dbf", "prj", "cpg"];
+/// The extensions of the files that go with a `.shp`.
+const PARTS: [&str; 4] = ["shx", "dbf", "prj", "cpg"];
+
+/// Each of those files, if it is there.
+type Parts = [Result<Option<File>>; PARTS.len()];
 
 pub(super) fn is_one(file: &File) -> bool {
     file.head().starts_with(&[0, 0, 0x27, 0x0a])
@@ -28,13 +31,19 @@ pub(super) fn open(file: File) -> Result<Layer> {
     if file.name().to_ascii_lowercase().ends_with(".shx") {
         return Err(Error::invalid(file.name(), "this is a Shapefile's index: give its .shp"));
     }
-    let (frame, mut warnings) = (prj::beside(&file)?.map(Frame::Crs), Vec::new());
-    let dbf = file.sibling("dbf")?.map(|dbf| Dbf::open(dbf, &mut warnings)).transpose()?;
+    let parts = PARTS.map(|part| file.sibling(part));
+    open_parts(file, parts)
+}
+
+fn open_parts(file: File, [shx, dbf, prj, cpg]: Parts) -> Result<Layer> {
+    let (prj, cpg) = (prj?.map(File::text).transpose()?, cpg?.map(File::text).transpose()?);
+    let (frame, mut warnings) = (prj.as_ref().and_then(read_prj).map(Frame::Crs), Vec::new());
+    let dbf = dbf?.map(|dbf| Dbf::open(dbf, cpg.as_ref(), &mut warnings)).transpose()?;
     if dbf.is_none() {
         warnings.push(format!("{}: there is no .dbf beside it, so it has no fields", file.name()));
     }
     let fields = dbf.as_ref().map(Dbf::names).unwrap_or_default();
-    let records = Box::new(Shapefile { shp: Shp::open(file)?, dbf });
+    let records = Box::new(Shapefile { shp: Shp::open(file, shx?)?, dbf });
     Ok(Layer { frame, fields, key: None, warnings, records })
 }
 
@@ -46,15 +55,14 @@ pub(super) fn open_zipped(mut archive: Archive, selector: &mut Selector) -> Resu
         return Err(selector.error("this zip archive holds no Shapefile, and is not a workbook"));
     }
     let stem = stems[selector.layer(&layer_names(&stems))?];
-    let name = |part| format!("{}/{stem}.{part}", selector.file());
-    let mut files = BTreeMap::new();
-    for part in PARTS {
+    let mut unpack = |part: &str| {
         let wanted = format!("{stem}.{part}");
-        if let Some(index) = paths.iter().position(|path| path.eq_ignore_ascii_case(&wanted)) {
-            files.insert(name(part), archive.read(index)?.into());
-        }
-    }
-    open(File::from_files(&name("shp"), files)?)
+        let index = paths.iter().position(|path| path.eq_ignore_ascii_case(&wanted));
+        let bytes = index.map(|index| archive.read(index)).transpose()?;
+        Ok(bytes.map(|bytes| File::from_bytes(format!("{}/{wanted}", selector.file()), bytes)))
+    };
+    let shp: Result<_> = unpack("shp");
+    open_parts(shp?.expect("the stem is that of a .shp"), PARTS.map(unpack))
 }
 
 /// macOS adds a namesake of each file, which holds only its attributes.

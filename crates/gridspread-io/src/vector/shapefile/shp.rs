@@ -71,8 +71,7 @@ pub(super) struct Shp {
 }
 
 impl Shp {
-    pub(super) fn open(file: File) -> Result<Self> {
-        let index = file.sibling("shx")?;
+    pub(super) fn open(file: File, index: Option<File>) -> Result<Self> {
         let (shapes, index) = (Stream::open(file)?, index.map(Stream::open).transpose()?);
         Ok(Self { shapes, index, buffer: Vec::new(), count: 0, used: 0 })
     }
