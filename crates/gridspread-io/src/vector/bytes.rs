@@ -22,6 +22,11 @@ impl<'a> Bytes<'a> {
         self.rest.split_off(..count).ok_or_else(|| CUT_SHORT.into())
     }
 
+    /// Refuses bytes that are left, as they are when a count is too small.
+    pub(super) fn finish(self) -> Result<()> {
+        if self.rest.is_empty() { Ok(()) } else { Err(CUT_SHORT.into()) }
+    }
+
     /// The bytes of a number, the lowest first.
     fn number<const N: usize>(&mut self) -> Result<[u8; N]> {
         let mut bytes = [0; N];

@@ -1,4 +1,4 @@
-//! Well-known binary, as ISO and as PostGIS write it.
+//! Well-known binary, with Z and M as either ISO or PostGIS marks them.
 
 use gridspread_geo::{Point, Shape};
 
@@ -22,6 +22,7 @@ const CURVE_POLYGON: u32 = 10;
 pub(super) fn read(mut bytes: Bytes) -> Result<Shape> {
     let mut shape = Shape::default();
     add(&mut bytes, &mut shape, 0)?;
+    bytes.finish()?;
     tidy(shape)
 }
 
@@ -113,4 +114,21 @@ fn write_header(kind: u32, count: usize, out: &mut Vec<u8>) {
 
 fn write_points(points: &[Point], out: &mut Vec<u8>) {
     out.extend(points.iter().flat_map(|&(x, y)| [x, y]).flat_map(f64::to_le_bytes));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_of_points_must_be_the_true_one() {
+        let line = vec![(0.0, 1.0), (2.0, 3.0), (4.0, 5.0)];
+        let (shape, mut bytes) = (Shape { lines: vec![line], ..Shape::default() }, Vec::new());
+        write(&shape, Kind::Line, &mut bytes);
+        for count in 0..5 {
+            bytes[5] = count;
+            let found = read(Bytes::little_endian(&bytes)).ok();
+            assert_eq!(found.as_ref(), (count == 3).then_some(&shape));
+        }
+    }
 }

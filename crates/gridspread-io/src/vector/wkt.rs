@@ -17,13 +17,15 @@ pub(super) fn split_srid(text: &str) -> (Option<&str>, &str) {
 }
 
 pub(super) fn read(text: &str) -> Result<Shape> {
-    let (mut parser, mut shape) = (Parser { rest: text }, Shape::default());
+    let (mut parser, mut shape) = (Parser { rest: text, extra: None }, Shape::default());
     parser.geometry(&mut shape, 0)?;
     if parser.rest.trim().is_empty() { tidy(shape) } else { Err(parser.expected("its end")) }
 }
 
 struct Parser<'a> {
     rest: &'a str,
+    /// How many numbers follow the x and y of each point so far in this geometry.
+    extra: Option<usize>,
 }
 
 impl Parser<'_> {
@@ -34,10 +36,11 @@ impl Parser<'_> {
         let not_wkt = self.expected("a geometry such as POINT (3 4)");
         let word = self.word().to_ascii_uppercase();
         let _ = self.skip("ZM") || self.skip("Z") || self.skip("M");
+        self.extra = None;
         match word.trim_end_matches(['Z', 'M']) {
             "POINT" | "MULTIPOINT" => shape.points.extend(self.list(Self::member)?.concat()),
-            "LINESTRING" | "LINEARRING" => shape.lines.push(self.path()?),
-            "MULTILINESTRING" => shape.lines.extend(self.paths()?),
+            "LINESTRING" | "LINEARRING" => shape.lines.push(self.line()?),
+            "MULTILINESTRING" => shape.lines.extend(self.list(Self::line)?),
             "POLYGON" => shape.polygons.push(self.paths()?),
             "MULTIPOLYGON" => shape.polygons.extend(self.list(Self::paths)?),
             "GEOMETRYCOLLECTION" => drop(self.list(|parser| parser.geometry(shape, depth + 1))?),
@@ -70,6 +73,13 @@ impl Parser<'_> {
         self.list(Self::point)
     }
 
+    fn line(&mut self) -> Result<Vec<Point>> {
+        match (self.path()?, self.extra) {
+            (path, Some(2)) if path.len() == 1 => Err("the WKT's line has one point; is a comma missing?".into()),
+            (path, _) => Ok(path),
+        }
+    }
+
     /// A point of a multipoint, with brackets of its own or without.
     fn member(&mut self) -> Result<Vec<Point>> {
         let is_listed = self.rest.trim_start().starts_with(['(', 'E', 'e']);
@@ -80,7 +90,11 @@ impl Parser<'_> {
         let Some((x, y)) = self.number().and_then(|x| Some((x, self.number()?))) else {
             return Err(self.expected("an x and a y, with decimal points"));
         };
-        let _z_and_m = (self.number(), self.number());
+        let extra = std::iter::from_fn(|| self.number()).take(2).count();
+        // Two points without their comma would pass for one with a Z and an M.
+        if *self.extra.get_or_insert(extra) != extra {
+            return Err("the WKT's points differ in their number of coordinates; is a comma missing?".into());
+        }
         Ok((x, y))
     }
 

@@ -1,6 +1,7 @@
 //! Every format, read and written. GDAL makes the GeoTIFFs and judges what is written.
 
 mod batch;
+mod damaged_vectors;
 mod georef;
 mod geotiff;
 mod in_memory;

@@ -79,9 +79,10 @@ impl Pbf {
 
     fn check(&self, start: u64, length: u64, most: u64) -> Result<()> {
         if length > most {
-            Err(self.error(Fault::Damaged, start))
+            Err(self.error(Fault::TooLarge, start))
         } else if start + length > self.size {
-            Err(Error::invalid(&self.name, "the file is cut short: a block runs past its end"))
+            let message = format!("the file is cut short: the block at byte {start} runs past its end");
+            Err(Error::invalid(&self.name, message))
         } else {
             Ok(())
         }
@@ -90,6 +91,7 @@ impl Pbf {
     fn error(&self, fault: Fault, at: u64) -> Error {
         let message = match fault {
             Fault::Damaged => format!("the block at byte {at} is damaged"),
+            Fault::TooLarge => format!("the block at byte {at} is damaged, or over the limit on its size"),
             Fault::Unsupported(what) => format!("this .pbf uses {what}, which is not read"),
         };
         Error::invalid(&self.name, message)
@@ -124,7 +126,8 @@ fn inflate(blob: &[u8]) -> Parsed<Vec<u8>> {
         }
         Ok(())
     })?;
-    bytes.filter(|bytes| bytes.len() as u64 <= MAX_BLOB).ok_or(Fault::Damaged)
+    let bytes = bytes.ok_or(Fault::Damaged)?;
+    if bytes.len() as u64 <= MAX_BLOB { Ok(bytes) } else { Err(Fault::TooLarge) }
 }
 
 /// A file that keeps locations on its ways leaves out their nodes, so its lines would be lost.

@@ -74,7 +74,7 @@ impl<'a> Block<'a> {
 
     fn element(&self, kind: Kind, message: &[u8]) -> Parsed<Element<'a>> {
         let (mut id, mut lon, mut lat, mut members) = (0, 0, 0, Vec::new());
-        let [mut keys, mut values, mut roles, mut types] = Default::default();
+        let [mut keys, mut values, mut roles, mut types]: [Vec<u32>; 4] = Default::default();
         each_field(message, |number, value| {
             match (number, kind) {
                 (1, Kind::Node) => id = value.get_sint64()?,
@@ -90,7 +90,8 @@ impl<'a> Block<'a> {
             }
             Ok(())
         })?;
-        if keys.len() != values.len() {
+        let is_listed = |list: &[u32]| kind != Kind::Relation || list.len() == members.len();
+        if keys.len() != values.len() || !is_listed(&roles) || !is_listed(&types) {
             return Err(Fault::Damaged);
         }
         if kind == Kind::Relation {

@@ -11,12 +11,17 @@ use gridspread_geo::{Point, Shape};
 use super::blobs::{Blob, Pbf};
 use super::block::{Block, Element, Kind};
 use super::filter::Filter;
+use super::message::Fault;
 use super::rings;
 use crate::Result;
 use crate::file::limits::{collect, push};
 
 /// A closed way with one of these keys is still a line.
 const LINES: [&str; 3] = ["highway", "barrier", "waterway"];
+
+/// The most text in the tags that are kept from one block. It stores each text once, however many
+/// elements use it.
+const MAX_TAG_BYTES: usize = 128 << 20;
 
 /// An element of the layer.
 pub(super) struct Kept {
@@ -78,14 +83,17 @@ impl Extract {
     /// Also tells which blocks have nodes, and which have ways.
     fn find_tagged(&mut self, pbf: &Pbf, filters: &[Filter], name: &str) -> Result<[Vec<Blob>; 2]> {
         let search = |block: &Block| {
-            let (mut kept, mut kinds) = (Vec::new(), [false; 3]);
+            let (mut kept, mut kinds, mut bytes) = (Vec::new(), [false; 3], 0);
             block.elements(&mut |element| {
                 kinds[element.kind as usize] = true;
                 if element.tags.iter().any(|tag| filters.iter().any(|it| it.matches(tag))) {
-                    kept.extend(Kept::of(element));
+                    bytes += element.tags.iter().map(|tag| tag.0.len() + tag.1.len()).sum::<usize>();
+                    if bytes <= MAX_TAG_BYTES {
+                        kept.extend(Kept::of(element));
+                    }
                 }
             })?;
-            Ok((kept, kinds))
+            if bytes <= MAX_TAG_BYTES { Ok((kept, kinds)) } else { Err(Fault::TooLarge) }
         };
         let mut blobs = [Vec::new(), Vec::new()];
         pbf.scan(&pbf.blobs, search, |blob, (kept, kinds)| {

@@ -6,6 +6,7 @@ use protozero::field::FieldValue;
 /// Why a block cannot be read.
 pub(super) enum Fault {
     Damaged,
+    TooLarge,
     Unsupported(String),
 }
 

@@ -31,14 +31,15 @@ pub(super) struct Dbf {
 impl Dbf {
     pub(super) fn open(file: File, cpg: Option<&Text>, warnings: &mut Vec<String>) -> Result<Self> {
         let (name, size) = (file.name().to_owned(), file.size());
-        let cut_short = || Error::invalid(&name, "the file is cut short or damaged");
-        let top = *file.head().first_chunk::<BLOCK>().ok_or_else(cut_short)?;
+        let cut_short = |why| Error::invalid(&name, format!("the file is cut short or damaged: {why}"));
+        let top = *file.head().first_chunk::<BLOCK>().ok_or_else(|| cut_short("it has no header"))?;
         let rows = u32::from_le_bytes([top[4], top[5], top[6], top[7]]);
         let [header, width] = [8, 10].map(|at| u16::from_le_bytes([top[at], top[at + 1]]));
-        if usize::from(header) < BLOCK
-            || u64::from(header) + u64::from(rows) * u64::from(width) > size
-        {
-            return Err(cut_short());
+        if u64::from(header) + u64::from(rows) * u64::from(width) > size {
+            return Err(cut_short("its header claims more rows than it holds"));
+        }
+        if usize::from(header) < BLOCK {
+            return Err(cut_short("it has no header"));
         }
         let encoding = cpg.and_then(|cpg| named_encoding(cpg, warnings)).or(marked_encoding(top[29]));
         let (mut reader, mut header) =
@@ -52,7 +53,7 @@ impl Dbf {
             fields.push(Field { name: decode(&block[..11], encoding), kind: block[11], bytes });
         }
         if end > width.into() {
-            return Err(cut_short());
+            return Err(cut_short("its fields are wider than its rows"));
         }
         Ok(Self { reader, encoding, fields, row: vec![0; width.into()], rows, rows_read: 0 })
     }
@@ -69,6 +70,11 @@ impl Dbf {
         self.rows_read += 1;
         let read = self.reader.read_exact(&mut self.row);
         read.map_err(|why| Error::os(self.reader.get_ref().name(), why))?;
+        // A header with a wrong length would shift every field.
+        if !matches!(self.row[0], b' ' | b'*' | 0) {
+            let message = format!("the file is damaged: row {} is not where its header says", self.rows_read);
+            return Err(Error::invalid(self.reader.get_ref().name(), message));
+        }
         let fields = self.fields.iter().enumerate().filter(|&(index, _)| needed[index]);
         let values = fields.map(|(index, field)| (index, self.value(field)));
         Ok((self.row[0] != b'*').then(|| values.collect()))

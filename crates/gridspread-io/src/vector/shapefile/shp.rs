@@ -43,7 +43,7 @@ impl Stream {
     /// Fills `buffer` with the bytes from `start` on.
     fn read(&mut self, start: u64, length: u64, buffer: &mut Vec<u8>) -> Result<()> {
         if start + length > self.reader.get_ref().size() {
-            let message = "the file is cut short or damaged: a shape runs past its end";
+            let message = format!("the file is cut short or damaged: the record at byte {start} runs past its end");
             return Err(Error::invalid(self.name(), message));
         }
         buffer.resize(length as usize, 0);
@@ -121,7 +121,10 @@ fn parts(mut bytes: Bytes) -> bytes::Result<Vec<Vec<Point>>> {
     bytes.take(BOUNDS)?;
     let (count, points) = (bytes.u32()?, bytes.u32()?);
     let mut starts = Bytes::little_endian(bytes.take((count as usize).saturating_mul(4))?);
-    let (mut parts, mut start) = (Vec::new(), if count == 0 { 0 } else { starts.u32()? });
+    let (mut parts, mut start) = (Vec::new(), if count == 0 { points } else { starts.u32()? });
+    if start != 0 {
+        return Err("it is damaged: some of its points are in none of its parts".into());
+    }
     for part in 1..=count {
         let end = if part == count { points } else { starts.u32()? };
         let length = end.checked_sub(start).ok_or("its parts are out of order")?;
