@@ -63,6 +63,7 @@ impl<'a> Header<'a> {
                 header.body = &text.as_str()[text.range_of(line).start..];
                 break;
             };
+            let rest = rest.strip_prefix(':').unwrap_or(rest);
             let value = rest.trim_start_matches(['"', ',']).trim_end_matches(is_gap);
             let value = value.trim_start_matches([' ', '\t', '\u{a0}', ';', '"', '=', ':']);
             let value = Some(value)

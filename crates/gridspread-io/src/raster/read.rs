@@ -67,12 +67,9 @@ pub fn read_text_grid(text: Text, threads: usize) -> Result<Raster> {
         let is_triples = values.cols() == 3 && matches!(notation, Notation::Separated(_));
         Ok((Raster { notation, warnings, ..Raster::new(values) }, is_triples))
     };
-    let as_points = |Raster { values, warnings, .. }, columns| {
-        Ok(Raster { warnings, ..xyz::grid(&name, &values, columns)? })
-    };
     if let Some((columns, below)) = xyz::below_header(&text) {
         match read(below)? {
-            (points, true) => return as_points(points, columns),
+            (points, true) => return xyz::grid(&name, points, columns),
             (points, _) if points.values.cols() == 2 => {
                 return Err(text.error("one of the three columns of this XYZ grid is empty"));
             }
@@ -80,10 +77,13 @@ pub fn read_text_grid(text: Text, threads: usize) -> Result<Raster> {
         }
     }
     let (mut raster, is_triples) = read(text)?;
-    if is_triples && name.to_ascii_lowercase().ends_with(".xyz") {
-        return as_points(raster, xyz::IN_ORDER);
-    }
-    raster.warnings.extend(is_triples.then(|| xyz::doubt(&name, &raster.values)).flatten());
+    let doubt = match (is_triples, name.to_ascii_lowercase().ends_with(".xyz")) {
+        (true, true) => return xyz::grid(&name, raster, xyz::IN_ORDER),
+        (true, false) => xyz::doubt(&name, &raster),
+        (false, true) => Some(format!("{name}: read as rows of cells, since an XYZ grid has three columns")),
+        (false, false) => None,
+    };
+    raster.warnings.extend(doubt);
     Ok(raster)
 }
 

@@ -67,48 +67,57 @@ impl Axis {
 }
 
 /// The raster whose cells are the rows of `points`, in any order. Any left out are no-data.
-pub(super) fn grid(name: &str, points: &Values, columns: Columns) -> Result<Raster> {
-    grid_within(name, points, columns, points.rows().saturating_mul(MOST_CELLS_A_POINT))
+pub(super) fn grid(name: &str, points: Raster, columns: Columns) -> Result<Raster> {
+    let most_cells = points.values.rows().saturating_mul(MOST_CELLS_A_POINT);
+    let grid = grid_within(name, &points, columns, most_cells)?;
+    Ok(Raster { warnings: points.warnings, ..grid })
 }
 
 fn grid_within(
     name: &str,
-    points: &Values,
+    Raster { values: points, notation, .. }: &Raster,
     [x, y, z]: Columns,
     most_cells: usize,
 ) -> Result<Raster> {
-    let refuse = |why: &str| Error::invalid(name, format!("this is not an XYZ grid: {why}"));
-    let scattered =
-        || refuse("its points are not evenly spaced; `gdal_grid` makes a raster of them");
+    let refuse = |point: Option<usize>, why: &str| {
+        let message = format!("this is not an XYZ grid: {why}");
+        let at_point = point.and_then(|point| notation.error_at((point, 0), &message));
+        at_point.unwrap_or_else(|| Error::invalid(name, message))
+    };
+    let scattered = |point| refuse(point, "its points are not evenly spaced; `gdal_grid` makes a raster of them");
+    let is_nowhere = |&point: &usize| [x, y].iter().any(|&axis| !points.get((point, axis)).is_finite());
+    if let Some(point) = (0..points.rows()).find(is_nowhere) {
+        return Err(refuse(Some(point), "this point lacks its x or its y"));
+    }
     let (across, up) = (Axis::of(name, points, x)?, Axis::of(name, points, y)?);
     let (rows, cols) = (up.count, across.count);
     if rows.saturating_mul(cols) > most_cells {
-        return Err(scattered());
+        return Err(scattered(None));
     }
     let count = check_shape(name, rows, cols)?;
     let (mut cells, mut seen) = (allocate::<f64>(name, count)?, allocate::<bool>(name, count)?);
     cells.fill(f64::NAN);
     for point in 0..points.rows() {
         let [x, y, z] = [x, y, z].map(|column| points.get((point, column)));
-        let (row, col) = up.index(y).zip(across.index(x)).ok_or_else(scattered)?;
+        let (row, col) = up.index(y).zip(across.index(x)).ok_or_else(|| scattered(Some(point)))?;
         let index = (rows - 1 - row) * cols + col;
         if std::mem::replace(&mut seen[index], true) {
-            return Err(refuse(&format!("the point {x}, {y} is given twice")));
+            return Err(refuse(Some(point), &format!("the point {x}, {y} is given twice")));
         }
         cells[index] = z;
     }
     let size = across.step.or(up.step).zip(up.step.or(across.step));
-    let (width, height) = size.ok_or_else(|| refuse("one point gives no cell size"))?;
+    let (width, height) = size.ok_or_else(|| refuse(None, "one point gives no cell size"))?;
     let top = up.first + (rows as f64 - 0.5) * height;
     let transform = Transform::north_up(across.first - width / 2.0, top, width, height)
-        .ok_or_else(scattered)?;
+        .ok_or_else(|| scattered(None))?;
     let values = Values::new(rows, cols, cells).map_err(|error| Error::invalid(name, error))?;
     Ok(Raster::placed(name, values, Some(Georef { transform, crs: None })))
 }
 
 /// A warning, if a grid of three columns would also make a whole XYZ grid.
-pub(super) fn doubt(name: &str, points: &Values) -> Option<String> {
-    let (rows, cols) = grid_within(name, points, IN_ORDER, points.rows()).ok()?.values.shape();
+pub(super) fn doubt(name: &str, points: &Raster) -> Option<String> {
+    let (rows, cols) = grid_within(name, points, IN_ORDER, points.values.rows()).ok()?.values.shape();
     (rows.min(cols) > 1).then(|| {
         format!(
             "{name}: read as three columns of cells; if they are x, y and a value, name it .xyz"

@@ -1,8 +1,9 @@
-//! NumPy arrays, ESRI ASCII grids and PNG pictures.
+//! NumPy arrays, ASCII and XYZ grids, and PNG pictures.
 
+use gridspread_io::{Text, read_text_grid};
 use png::{BitDepth, ColorType};
 
-use crate::support::{Folder, assert_has, outcome, read_bytes, sketch};
+use crate::support::{Folder, THREADS, assert_has, outcome, read_bytes, sketch};
 
 fn npy(descriptor: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header =
@@ -142,4 +143,26 @@ fn a_png_takes_its_place_from_a_world_file() {
     assert_eq!(georef.crs.unwrap().epsg(), Some(26911));
     folder.write("a.prj", "nonsense");
     assert_has(&folder.raster("a.png").warnings[0], "cannot be converted");
+}
+
+#[test]
+fn grass_ascii_may_have_been_through_a_spreadsheet() {
+    let text = "north:,24\nsouth:,20\neast:,14\nwest:,10\nrows:,2\ncols:,2\n1,2\n*,4\n";
+    for text in [text.into(), text.replace(',', ";")] {
+        let raster = read_bytes(text).unwrap();
+        assert_eq!(sketch(&raster.values), "1 2/# 4");
+        let corner = raster.georef.unwrap().transform.to_map(0.0, 0.0);
+        assert_eq!(corner, (10.0, 24.0));
+    }
+}
+
+#[test]
+fn a_faulty_xyz_point_is_refused_at_its_line() {
+    for (point, cause) in [("5 5 3", "given twice"), ("NA 5 3", "lacks its x"), ("29 5 3", "evenly")] {
+        let message = outcome(format!("x y z\n5 5 1\n{point}\n15 5 2\n"));
+        assert_has(&message, ":1: this is not an XYZ grid");
+        assert_has(message, cause);
+    }
+    let wide = read_text_grid(Text::new("a.xyz", "5 5 1 9\n15 5 2 9"), THREADS).unwrap();
+    assert_has(&wide.warnings[0], "an XYZ grid has three columns");
 }
