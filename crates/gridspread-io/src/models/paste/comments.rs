@@ -1,17 +1,39 @@
 //! Comments after `//` or `#`. Since `#` is also a wall, its neighbours decide.
 
+use std::collections::HashSet;
+
 use super::{erase, has_words, lines};
 
 /// Blanks every comment, and gives what stood before each on its line, where anything did.
 pub(super) fn blank(text: &mut String) -> Vec<String> {
+    let bare_lines = || text.lines().filter(|line| start(line).is_none());
+    let mut widths: Option<HashSet<_>> = None;
     let found = lines(text).filter_map(|(place, line)| {
         let at = start(line)?;
+        // `#.X.#` among rows of five is a row with a bad cell, which the reader must see.
+        if at == 0
+            && line.trim_start().starts_with('#')
+            && let Some(own) = width(line)
+            && widths.get_or_insert_with(|| bare_lines().filter_map(width).collect()).contains(&own)
+        {
+            return None;
+        }
         Some((place.start + at..place.end, line[..at].trim().to_owned()))
     });
     let (places, mut remarked): (Vec<_>, Vec<_>) = found.unzip();
     places.into_iter().for_each(|place| erase(text, place));
     remarked.retain(|before| !before.is_empty());
     remarked
+}
+
+/// The number of cells in a line and whether they are separated, if it could be a row.
+fn width(line: &str) -> Option<(usize, bool)> {
+    let fields = || line.split([' ', '\t', ',', ';', '|']).filter(|field| !field.is_empty());
+    if fields().nth(1).is_none() {
+        return Some((fields().next()?.chars().count(), false));
+    }
+    let is_word = |field: &str| field.matches(char::is_alphabetic).nth(1).is_some() && has_words(field);
+    (!fields().any(is_word)).then(|| (fields().count(), true))
 }
 
 /// Where the line's comment starts.
@@ -38,4 +60,25 @@ pub(super) fn start(line: &str) -> Option<usize> {
         }
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::blank;
+
+    #[test]
+    fn a_walled_row_with_a_bad_cell_is_no_comment() {
+        for (text, is_kept) in [
+            ("#####\n#.P.#\n#.B.#", true),
+            ("1111\n#1x1", true),
+            ("# # #\n# P #", true),
+            ("1 2 3\n# row 0", false),
+            ("111\n#top", false),
+            ("1 1\n# N M K", false),
+        ] {
+            let mut rest = text.to_owned();
+            blank(&mut rest);
+            assert_eq!(rest == text, is_kept, "{text}");
+        }
+    }
 }
