@@ -80,7 +80,9 @@ pub fn read_text_grid(text: Text, threads: usize) -> Result<Raster> {
     let doubt = match (is_triples, name.to_ascii_lowercase().ends_with(".xyz")) {
         (true, true) => return xyz::grid(&name, raster, xyz::IN_ORDER),
         (true, false) => xyz::doubt(&name, &raster),
-        (false, true) => Some(format!("{name}: read as rows of cells, since an XYZ grid has three columns")),
+        (false, true) => {
+            Some(format!("{name}: read as rows of cells, since an XYZ grid has three columns"))
+        }
         (false, false) => None,
     };
     raster.warnings.extend(doubt);

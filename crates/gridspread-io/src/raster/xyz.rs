@@ -84,8 +84,11 @@ fn grid_within(
         let at_point = point.and_then(|point| notation.error_at((point, 0), &message));
         at_point.unwrap_or_else(|| Error::invalid(name, message))
     };
-    let scattered = |point| refuse(point, "its points are not evenly spaced; `gdal_grid` makes a raster of them");
-    let is_nowhere = |&point: &usize| [x, y].iter().any(|&axis| !points.get((point, axis)).is_finite());
+    let scattered = |point| {
+        refuse(point, "its points are not evenly spaced; `gdal_grid` makes a raster of them")
+    };
+    let is_nowhere =
+        |&point: &usize| [x, y].iter().any(|&axis| !points.get((point, axis)).is_finite());
     if let Some(point) = (0..points.rows()).find(is_nowhere) {
         return Err(refuse(Some(point), "this point lacks its x or its y"));
     }
@@ -117,7 +120,8 @@ fn grid_within(
 
 /// A warning, if a grid of three columns would also make a whole XYZ grid.
 pub(super) fn doubt(name: &str, points: &Raster) -> Option<String> {
-    let (rows, cols) = grid_within(name, points, IN_ORDER, points.values.rows()).ok()?.values.shape();
+    let (rows, cols) =
+        grid_within(name, points, IN_ORDER, points.values.rows()).ok()?.values.shape();
     (rows.min(cols) > 1).then(|| {
         format!(
             "{name}: read as three columns of cells; if they are x, y and a value, name it .xyz"

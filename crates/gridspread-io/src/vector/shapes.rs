@@ -7,9 +7,9 @@ use gridspread_geo::{Frame, Map, Point, Shape};
 use super::layer::{Layer, spelt};
 use super::read::{Collection, Source};
 use super::wanted::Wanted;
+use crate::Result;
 use crate::file::limits::{MAX_VERTICES, push, too_many};
 use crate::file::selector::Selector;
-use crate::Result;
 
 /// The shapes in one file. Each takes 16 bytes, and 16 more for each vertex.
 #[derive(Clone, Debug)]

@@ -75,7 +75,9 @@ impl Parser<'_> {
 
     fn line(&mut self) -> Result<Vec<Point>> {
         match (self.path()?, self.extra) {
-            (path, Some(2)) if path.len() == 1 => Err("the WKT's line has one point; is a comma missing?".into()),
+            (path, Some(2)) if path.len() == 1 => {
+                Err("the WKT's line has one point; is a comma missing?".into())
+            }
             (path, _) => Ok(path),
         }
     }
@@ -93,7 +95,10 @@ impl Parser<'_> {
         let extra = std::iter::from_fn(|| self.number()).take(2).count();
         // Two points without their comma would pass for one with a Z and an M.
         if *self.extra.get_or_insert(extra) != extra {
-            return Err("the WKT's points differ in their number of coordinates; is a comma missing?".into());
+            return Err(
+                "the WKT's points differ in their number of coordinates; is a comma missing?"
+                    .into(),
+            );
         }
         Ok((x, y))
     }

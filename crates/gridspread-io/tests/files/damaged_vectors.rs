@@ -26,7 +26,13 @@ fn shapefile() -> [Vec<u8>; 2] {
 
 fn read([shp, dbf]: [Vec<u8>; 2]) -> Result<Features> {
     let files = [("a.shp".into(), shp.into()), ("a.dbf".into(), dbf.into())];
-    read_vectors(File::from_files("a.shp", files.into())?, "", Wanted::PLACES, &small_map(), THREADS)
+    read_vectors(
+        File::from_files("a.shp", files.into())?,
+        "",
+        Wanted::PLACES,
+        &small_map(),
+        THREADS,
+    )
 }
 
 #[test]
@@ -47,9 +53,25 @@ fn a_shapefile_whose_offsets_are_wrong_is_refused() {
 
 #[test]
 fn two_points_without_their_comma_are_not_one() {
-    for wkt in ["LINESTRING (0 0, 1 1 2 2, 3 3)", "LINESTRING (0 0 1 1)", "MULTIPOINT (0 0 1 1, 2 2)"] {
+    for wkt in
+        ["LINESTRING (0 0, 1 1 2 2, 3 3)", "LINESTRING (0 0 1 1)", "MULTIPOINT (0 0 1 1, 2 2)"]
+    {
         assert_has(places(format!("wkt\n{wkt}")).unwrap_err(), "is a comma missing?");
     }
     let mixed = places("wkt\nGEOMETRYCOLLECTION (POINT (1 2), LINESTRING ZM (0 0 1 1, 2 2 3 3))");
     assert_eq!(mixed.unwrap().features[0].shape.lines, [[(0.0, 0.0), (2.0, 2.0)]]);
+}
+
+#[test]
+fn a_pbf_of_ways_without_their_nodes_is_refused() {
+    let pbf = [
+        &b"\0\0\0\x0d\x0a\x09OSMHeader\x18\x02\x0a\0"[..],
+        b"\0\0\0\x0b\x0a\x07OSMData\x18\x19\x0a\x17",
+        // The texts, and then way 1, which has the tag k=k and the nodes 1 and 2.
+        b"\x0a\x05\x0a\0\x0a\x01k",
+        b"\x12\x0e\x1a\x0c\x08\x01\x12\x01\x01\x1a\x01\x01\x42\x02\x02\x02",
+    ];
+    let file = File::from_bytes("f", pbf.concat());
+    let read = read_vectors::<Features>(file, "k", Wanted::PLACES, &small_map(), THREADS);
+    assert_has(read.unwrap_err(), "f: it has none of the nodes of its ways");
 }

@@ -158,7 +158,9 @@ fn grass_ascii_may_have_been_through_a_spreadsheet() {
 
 #[test]
 fn a_faulty_xyz_point_is_refused_at_its_line() {
-    for (point, cause) in [("5 5 3", "given twice"), ("NA 5 3", "lacks its x"), ("29 5 3", "evenly")] {
+    for (point, cause) in
+        [("5 5 3", "given twice"), ("NA 5 3", "lacks its x"), ("29 5 3", "evenly")]
+    {
         let message = outcome(format!("x y z\n5 5 1\n{point}\n15 5 2\n"));
         assert_has(&message, ":1: this is not an XYZ grid");
         assert_has(message, cause);

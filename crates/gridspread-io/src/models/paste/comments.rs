@@ -32,7 +32,8 @@ fn width(line: &str) -> Option<(usize, bool)> {
     if fields().nth(1).is_none() {
         return Some((fields().next()?.chars().count(), false));
     }
-    let is_word = |field: &str| field.matches(char::is_alphabetic).nth(1).is_some() && has_words(field);
+    let is_word =
+        |field: &str| field.matches(char::is_alphabetic).nth(1).is_some() && has_words(field);
     (!fields().any(is_word)).then(|| (fields().count(), true))
 }
 
@@ -50,8 +51,11 @@ pub(super) fn start(line: &str) -> Option<usize> {
                 let follows_a_row =
                     before.trim_end_matches([' ', '\t', ',']).ends_with([']', '}', '"', '\'']);
                 // In `E # E # the first row`, all but the last are walls.
-                let opens_words = || has_words(after[1..].split('#').next().unwrap_or(""));
-                if follows_a_row || opens_words() {
+                let words = after[1..].split('#').next().unwrap_or("").trim_end();
+                // `11#1x1` is a row with a bad cell.
+                let is_within_row = before.ends_with(|c: char| c.is_alphanumeric() || c == '.')
+                    && !words.contains(' ');
+                if follows_a_row || !is_within_row && has_words(words) {
                     let hashes = before.trim_end_matches('#');
                     return Some(if hashes.trim().is_empty() { 0 } else { at });
                 }
@@ -72,6 +76,8 @@ mod tests {
             ("#####\n#.P.#\n#.B.#", true),
             ("1111\n#1x1", true),
             ("# # #\n# P #", true),
+            ("11#1x1", true),
+            ("11# the top", false),
             ("1 2 3\n# row 0", false),
             ("111\n#top", false),
             ("1 1\n# N M K", false),

@@ -81,7 +81,8 @@ impl Pbf {
         if length > most {
             Err(self.error(Fault::TooLarge, start))
         } else if start + length > self.size {
-            let message = format!("the file is cut short: the block at byte {start} runs past its end");
+            let message =
+                format!("the file is cut short: the block at byte {start} runs past its end");
             Err(Error::invalid(&self.name, message))
         } else {
             Ok(())
@@ -91,7 +92,9 @@ impl Pbf {
     fn error(&self, fault: Fault, at: u64) -> Error {
         let message = match fault {
             Fault::Damaged => format!("the block at byte {at} is damaged"),
-            Fault::TooLarge => format!("the block at byte {at} is damaged, or over the limit on its size"),
+            Fault::TooLarge => {
+                format!("the block at byte {at} is damaged, or over the limit on its size")
+            }
             Fault::Unsupported(what) => format!("this .pbf uses {what}, which is not read"),
         };
         Error::invalid(&self.name, message)

@@ -13,8 +13,8 @@ use super::block::{Block, Element, Kind};
 use super::filter::Filter;
 use super::message::Fault;
 use super::rings;
-use crate::Result;
 use crate::file::limits::{collect, push};
+use crate::{Error, Result};
 
 /// A closed way with one of these keys is still a line.
 const LINES: [&str; 3] = ["highway", "barrier", "waterway"];
@@ -77,6 +77,10 @@ impl Extract {
         let [with_nodes, with_ways] = extract.find_tagged(pbf, filters, name)?;
         extract.find_ways(pbf, &with_ways, name)?;
         extract.find_nodes(pbf, &with_nodes, name)?;
+        if !extract.points.is_empty() && extract.points.iter().all(|(lon, _)| lon.is_nan()) {
+            let message = "it has none of the nodes of its ways, so they have no positions: export it with their nodes";
+            return Err(Error::invalid(name, message));
+        }
         Ok(extract)
     }
 
@@ -87,7 +91,8 @@ impl Extract {
             block.elements(&mut |element| {
                 kinds[element.kind as usize] = true;
                 if element.tags.iter().any(|tag| filters.iter().any(|it| it.matches(tag))) {
-                    bytes += element.tags.iter().map(|tag| tag.0.len() + tag.1.len()).sum::<usize>();
+                    bytes +=
+                        element.tags.iter().map(|tag| tag.0.len() + tag.1.len()).sum::<usize>();
                     if bytes <= MAX_TAG_BYTES {
                         kept.extend(Kept::of(element));
                     }

@@ -31,8 +31,10 @@ pub(super) struct Dbf {
 impl Dbf {
     pub(super) fn open(file: File, cpg: Option<&Text>, warnings: &mut Vec<String>) -> Result<Self> {
         let (name, size) = (file.name().to_owned(), file.size());
-        let cut_short = |why| Error::invalid(&name, format!("the file is cut short or damaged: {why}"));
-        let top = *file.head().first_chunk::<BLOCK>().ok_or_else(|| cut_short("it has no header"))?;
+        let cut_short =
+            |why| Error::invalid(&name, format!("the file is cut short or damaged: {why}"));
+        let top =
+            *file.head().first_chunk::<BLOCK>().ok_or_else(|| cut_short("it has no header"))?;
         let rows = u32::from_le_bytes([top[4], top[5], top[6], top[7]]);
         let [header, width] = [8, 10].map(|at| u16::from_le_bytes([top[at], top[at + 1]]));
         if u64::from(header) + u64::from(rows) * u64::from(width) > size {
@@ -41,7 +43,8 @@ impl Dbf {
         if usize::from(header) < BLOCK {
             return Err(cut_short("it has no header"));
         }
-        let encoding = cpg.and_then(|cpg| named_encoding(cpg, warnings)).or(marked_encoding(top[29]));
+        let encoding =
+            cpg.and_then(|cpg| named_encoding(cpg, warnings)).or(marked_encoding(top[29]));
         let (mut reader, mut header) =
             (BufReader::with_capacity(1 << 16, file), vec![0; header.into()]);
         reader.read_exact(&mut header).map_err(|why| Error::os(&name, why))?;
@@ -72,7 +75,8 @@ impl Dbf {
         read.map_err(|why| Error::os(self.reader.get_ref().name(), why))?;
         // A header with a wrong length would shift every field.
         if !matches!(self.row[0], b' ' | b'*' | 0) {
-            let message = format!("the file is damaged: row {} is not where its header says", self.rows_read);
+            let message =
+                format!("the file is damaged: row {} is not where its header says", self.rows_read);
             return Err(Error::invalid(self.reader.get_ref().name(), message));
         }
         let fields = self.fields.iter().enumerate().filter(|&(index, _)| needed[index]);

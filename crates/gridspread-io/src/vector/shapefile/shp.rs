@@ -43,7 +43,9 @@ impl Stream {
     /// Fills `buffer` with the bytes from `start` on.
     fn read(&mut self, start: u64, length: u64, buffer: &mut Vec<u8>) -> Result<()> {
         if start + length > self.reader.get_ref().size() {
-            let message = format!("the file is cut short or damaged: the record at byte {start} runs past its end");
+            let message = format!(
+                "the file is cut short or damaged: the record at byte {start} runs past its end"
+            );
             return Err(Error::invalid(self.name(), message));
         }
         buffer.resize(length as usize, 0);
