@@ -8,10 +8,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for besides in [Besides::Nothing, Besides::Air, Besides::Moisture] {
         drop(wildfire::read_weather(gridspread_fuzz::input(bytes), "", besides, None));
     }
+    read_wind_grids(gridspread_fuzz::with_sidecars(bytes, &["a.atm", "a.asc"]));
     gridspread_fuzz::with_text(bytes, |text| {
         drop(wildfire::parse_wind(text.as_str()));
         drop(ClockTime::parse(text.as_str()).map(|time| time.to_string()));
-        read_wind_grids(text.as_str());
         drop(wildfire::read_moistures(text.clone()));
         drop(wildfire::read_scenarios(text.clone()));
         drop(wildfire::read_fuel_models(Text::new("fuzz.fmd", text.as_str())));
@@ -19,12 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     });
 });
 
-/// The text is an `.atm`, and after `~~` the grid `a.asc`.
-fn read_wind_grids(text: &str) {
-    let (list, grid) = text.split_once("~~").unwrap_or((text, ""));
-    let files = [("a.atm", list), ("a.asc", grid)];
-    let files = files.map(|(name, text)| (name.to_owned(), text.as_bytes().into()));
-    let list = File::from_files("a.atm", files.into()).unwrap();
+fn read_wind_grids(list: File) {
     let Ok(stream) = wildfire::read_weather(list, "", Besides::Nothing, None) else { return };
     drop(stream.first_time.map(|time| time.to_string()));
     if let Winds::Grids(grids) = &stream.records[0].winds {

@@ -1,11 +1,24 @@
 //! What the fuzz targets share. A reader may refuse any input, but must not panic or hang.
 
+use std::collections::BTreeMap;
+
 use gridspread_geo::{Crs, Georef, Map, Transform};
 use gridspread_io::{Features, File, Overlay, Shapes, Text, Wanted, read_overlay};
 
 /// The bytes as an opened file.
 pub fn input(bytes: &[u8]) -> File {
     File::from_bytes("fuzz.csv", bytes.into())
+}
+
+/// The first of some files, with the others beside it. In the bytes, `~~` stands between them.
+pub fn with_sidecars(bytes: &[u8], names: &[&str]) -> File {
+    let cuts = (0..bytes.len()).filter(|&at| bytes[at..].starts_with(b"~~")).chain([bytes.len()]);
+    let (mut files, mut start) = (BTreeMap::new(), 0);
+    for (&name, end) in names.iter().zip(cuts) {
+        files.insert(name.to_owned(), bytes[start.min(end)..end].into());
+        start = end + 2;
+    }
+    File::from_files(names[0], files).unwrap()
 }
 
 /// Runs a reader on the bytes, if they decode as text.
