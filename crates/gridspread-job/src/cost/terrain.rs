@@ -155,7 +155,7 @@ impl Terrain {
         let cost = match (options.walk, dem) {
             (Some(walk), Some(dem)) => Cost::new(values).walk(walk, dem),
             (Some(walk), None) => Cost::walking(walk, values),
-            (None, Some(dem)) => Cost::new(values).heights(dem),
+            (None, Some(dem)) => Cost::new(values).dem(dem),
             (None, None) => Cost::new(values),
         };
         let cost = self.classes.iter().fold(cost, |cost, classes| {

@@ -150,7 +150,10 @@ impl Forecast {
                 Winds::Grids(_) if index == periods => break,
                 Winds::Grids(files) => {
                     stop::checkpoint();
-                    weather.wind_grid(minute, files.read(&setting.map, periods, setting.threads)?)
+                    weather.wind_grid_change(
+                        minute,
+                        files.read(&setting.map, periods, setting.threads)?,
+                    )
                 }
             };
             weather = changed.map_err(|error| explain(error, "`$weather`"))?;

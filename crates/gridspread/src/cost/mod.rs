@@ -96,19 +96,19 @@ impl<'a> Cost<'a> {
     /// factor on the time. A cell without an elevation is a barrier.
     pub fn walk(mut self, walk: Walk, elevation: impl Into<Values<'a>>) -> Self {
         self.stepping.walk = Some(walk);
-        self.heights(elevation)
+        self.dem(elevation)
     }
 
     /// Elevations in metres, for [`modes`](Self::modes), [`max_slope`](Self::max_slope) and
     /// [`slope_factors`](Self::slope_factors). A cell without one is a barrier.
-    pub fn heights(mut self, elevation: impl Into<Values<'a>>) -> Self {
+    pub fn dem(mut self, elevation: impl Into<Values<'a>>) -> Self {
         self.surface.heights = Heights::Separate(elevation.into());
         self.note_modes()
     }
 
     /// How each class of [`reclass`](Self::reclass) is crossed at its [`speed`](Self::speed). Any
     /// other is motorised. A step's slope is measured from end to end, and acts on each cell that
-    /// it crosses. Without [`heights`](Self::heights), every mode has its speed on the flat.
+    /// it crosses. Without [`dem`](Self::dem), every mode has its speed on the flat.
     ///
     /// ```
     /// use gridspread::cost::{Cost, Mode, SpeedUnit};
@@ -116,7 +116,7 @@ impl<'a> Cost<'a> {
     ///
     /// let cover = Cost::new(Grid::from_rows([[1, 2]])?).reclass([(1, Some(5.0)), (2, Some(60.0))]);
     /// let cover = cover.speed(SpeedUnit::KilometresPerHour).modes([(1, Mode::Walking)]);
-    /// let climb = cover.heights(Grid::from_rows([[0, 10]])?).cell_size(100.0, 100.0);
+    /// let climb = cover.dem(Grid::from_rows([[0, 10]])?).cell_size(100.0, 100.0);
     /// assert!((climb.sources([(0, 0)]).solve()?.arrival((0, 1)) - 0.90144).abs() < 1e-5);
     /// # Ok::<(), gridspread::SolveError>(())
     /// ```

@@ -85,7 +85,7 @@ impl Weather {
 
     /// Sets a wind that differs from place to place: at minute 0, or else as a
     /// [change](Self::wind_change).
-    pub fn wind_grid(self, minute: f64, grid: WindGrid) -> Result<Self, WildfireError> {
+    pub fn wind_grid_change(self, minute: f64, grid: WindGrid) -> Result<Self, WildfireError> {
         let (calm, next) = (Wind::default(), self.periods.len());
         let (mut weather, place) = if minute == 0.0 {
             (self.wind(calm), 0)

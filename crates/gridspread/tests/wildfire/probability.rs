@@ -147,7 +147,7 @@ fn each_physics(setting: f64) -> [(&'static str, Weather); 6] {
         ("the burn period", breezy().burn_period(0.0, setting)),
         ("moisture by the hour", breezy().air_change(0.0, Air::new(20.0, setting, 0.0).unwrap())),
         ("moisture by the hour", breezy().moisture_change(30.0, moisture)),
-        ("wind from grids", breezy().wind_grid(0.0, grid.unwrap())),
+        ("wind from grids", breezy().wind_grid_change(0.0, grid.unwrap())),
     ]
     .map(|(name, weather)| (name, weather.unwrap()))
 }

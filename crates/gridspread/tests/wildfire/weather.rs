@@ -171,7 +171,7 @@ fn a_cell_takes_the_wind_under_its_centre_from_grid_north() {
     let winds = Grid::from_fn(2, 3, |(row, col)| mph(5.0, (100 * row + 10 * col) as f64));
     // The grid's first row lies under the landscape's last, and it falls short on the right.
     let grid = WindGrid::new(winds, (2.0, 0.6), (-0.5, 0.5)).unwrap();
-    let gridded = windy(0.0, 0.0).wind_grid(0.0, grid).unwrap();
+    let gridded = windy(0.0, 0.0).wind_grid_change(0.0, grid).unwrap();
     let head = landscape.head_fire(&gridded);
     for (cell, from) in
         [((0, 0), 100.0), ((1, 1), 110.0), ((2, 2), 10.0), ((3, 3), 20.0), ((3, 5), 20.0)]
@@ -190,7 +190,7 @@ fn even_fuel_under_a_wind_grid_is_not_one_patch() {
     let [quick, slow] = winds.map(|wind| head_rate(&landscape, &windy(0.0, 0.0).wind(wind)));
     let mut weather = windy(0.0, 0.0);
     for minute in 0..2000 {
-        weather = weather.wind_grid(f64::from(minute) / 2.0, grid.clone()).unwrap();
+        weather = weather.wind_grid_change(f64::from(minute) / 2.0, grid.clone()).unwrap();
     }
     let arrival = burn(&landscape, &weather, (8, 0), 1e6).arrival((8, 60));
     assert_close(arrival, 30.0 * (31.5 / quick + 28.5 / slow), 0.005);
@@ -209,7 +209,7 @@ fn changeable(seed: u64) -> Weather {
             let grid = WindGrid::new(Grid::from_fn(3, 3, &mut wind), (0.0, 0.0), (0.13, 0.13));
             weather = match seed % 2 {
                 0 => weather.wind_change(minute, wind((0, 0))),
-                _ => weather.wind_grid(minute, grid.unwrap()),
+                _ => weather.wind_grid_change(minute, grid.unwrap()),
             }
             .unwrap();
         }

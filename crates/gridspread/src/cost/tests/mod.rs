@@ -63,7 +63,7 @@ fn with_random_slopes(rng: &mut Rng, cost: Cost<'static>, dem: Values<'static>) 
     let (rows, cols) = cost.values().shape();
     let dem = if rng.bool() { dem.to_grid().map(|height| height / 7.0).into() } else { dem };
     let cycling = if rng.bool() { Cycling::Physics } else { Cycling::AccessMod };
-    let mut cost = cost.heights(dem.clone()).toward(rng.bool()).cycling(cycling);
+    let mut cost = cost.dem(dem.clone()).toward(rng.bool()).cycling(cycling);
     if rng.u8(..4) == 0 {
         cost = cost.walk(Walk::Tobler, dem);
     } else {
@@ -295,7 +295,7 @@ fn walking_differs_up_and_down() {
 #[test]
 fn slopes_are_limited_and_weighted() {
     let climb = |rise: f64| {
-        row(&[1.0, 1.0]).heights(Grid::from_rows([[0.0, rise]]).unwrap()).cell_size(100.0, 100.0)
+        row(&[1.0, 1.0]).dem(Grid::from_rows([[0.0, rise]]).unwrap()).cell_size(100.0, 100.0)
     };
     let (even, signed) = ([(0.0, 1.0), (20.0, 3.0)], [(-10.0, 0.5), (0.0, 1.0), (10.0, 4.0)]);
     for way in [1.0, -1.0] {
