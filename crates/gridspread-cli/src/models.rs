@@ -57,6 +57,10 @@ pub fn cost(job: &Job<CostOptions>, console: &mut Console) -> Result<()> {
         return job.report_spread(&run, query, &files.shared, console);
     }
     let run = job.solve("Solving", CostOptions::run, console)?;
+    let is_written = [&files.matrix, &files.paths, &files.corridor].iter().any(|it| it.is_some());
+    if run.is_network() && !(is_written || job.play || has_view(&files.shared)) {
+        console.warn(["no output has the links: give `$matrix`, `$paths` or `$corridor`"]);
+    }
     job.report_spread(&run, query, &files.shared, console)
 }
 
@@ -75,10 +79,7 @@ pub fn wildfire(job: &Job<WildfireOptions>, console: &mut Console) -> Result<()>
 
 pub fn blast(job: &Job<BlastOptions>, console: &mut Console) -> Result<()> {
     let BlastOptions { query, files, why, .. } = &job.options;
-    let is_shown = job.steps
-        || job.play
-        || query.at.is_some()
-        || files.output.iter().any(|path| Form::View.fits(path));
+    let is_shown = job.steps || job.play || query.at.is_some() || has_view(files);
     if query.watch && !is_shown {
         return Err(Error::usage(
             "`$watch` needs `$play`, `$steps`, `$at` or a view, such as -o work.gif",
@@ -137,9 +138,9 @@ impl<O: Args> Job<O> {
         console: &mut Console,
     ) -> Result<()> {
         // Nobody wants a large raster as text on a terminal, or when the time is for a picture.
-        let is_drawn = files.output.iter().any(|path| Form::View.fits(path));
         let (rows, cols) = run.setting().map.shape;
-        let is_unwanted = rows * cols > READABLE_CELLS && (is_drawn || io::stdout().is_terminal());
+        let is_unwanted =
+            rows * cols > READABLE_CELLS && (has_view(files) || io::stdout().is_terminal());
         if query.at.is_none() || is_unwanted || self.json || self.play {
             return self.report(run, query, console);
         }
@@ -179,6 +180,10 @@ impl<O: Args> Job<O> {
         let summary = answer(run, query, console, |monitor| run.summary(query, monitor))?;
         console.summary(&*summary, self.json)
     }
+}
+
+fn has_view(files: &OutputFiles) -> bool {
+    files.output.iter().any(|path| Form::View.fits(path))
 }
 
 /// Warns, finds what is to be printed, and only then writes the files, so that a refusal leaves none.

@@ -169,3 +169,15 @@ fn malawis_links() {
     assert_eq!(raster(&sandbox, &line).iter().filter(|&&extra| extra <= 10.0).count(), 474);
     assert_eq!(sandbox.read("links.csv").lines().count(), 1 + 16);
 }
+
+#[test]
+fn links_that_no_output_has_get_a_warning() {
+    let sandbox = with_grid("111");
+    let warned = |flags| {
+        sandbox
+            .run(&format!("cost grid.txt --from 0,0 --from 0,2 --pairs neighbours {flags}"))
+            .stderr
+    };
+    assert_says(&warned(""), &["no output has the links", "`--matrix`"]);
+    assert_eq!(warned("--matrix links.csv"), "");
+}
