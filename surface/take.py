@@ -109,6 +109,9 @@ def python() -> Iterator[str]:
         item = getattr(gs, name)
         if inspect.isclass(item):
             yield from (name + member for member in members(item))
+            # Users make no other class themselves.
+            if item is gs.CostSolver:
+                yield name + signature(item)
         else:
             yield name + (signature(item) if callable(item) else f" = {item!r}")
 
