@@ -149,6 +149,8 @@ fn zones_are_numbered_in_rising_order_of_value() {
     let values = Values::new(2, 3, vec![7, 7, -2, 0, 30, 7]).unwrap().with_nodata(0.0);
     let (found, numbers) = number_values(&values).unwrap();
     assert_eq!((found, numbers.into_vec()), (vec![-2.0, 7.0, 30.0], vec![2, 2, 1, 0, 3, 2]));
+    let zeros = Values::new(1, 3, vec![-0.0, 1.0, 0.0]).unwrap();
+    assert_eq!(number_values(&zeros).unwrap().1.into_vec(), [1, 2, 1]);
 }
 
 #[test]

@@ -148,9 +148,10 @@ pub fn number_values(values: &Values) -> Option<(Vec<f64>, Grid<u32>)> {
     for (row, mut out) in numbers.as_mut_slice().chunks_mut(cols).enumerate() {
         values.read((row, 0), &mut line);
         for run in line.chunk_by(|a, b| a.to_bits() == b.to_bits()) {
-            let next = found.len() as u32 + 1;
+            // Adding 0 makes one zone of 0 and -0.
+            let (value, next) = (run[0] + 0.0, found.len() as u32 + 1);
             let number =
-                if run[0].is_nan() { 0 } else { *found.entry(run[0].to_bits()).or_insert(next) };
+                if value.is_nan() { 0 } else { *found.entry(value.to_bits()).or_insert(next) };
             out.split_off_mut(..run.len()).expect("the runs make up the row").fill(number);
         }
         if found.len() > MAX_ZONES {
