@@ -50,6 +50,10 @@ impl Classes {
         near.or_else(|| self.table.get(&whole)).copied().unwrap_or(f64::NAN)
     }
 
+    pub fn least_above_zero(&self) -> f64 {
+        self.table.values().copied().filter(|&value| value > 0.0).fold(f64::INFINITY, f64::min)
+    }
+
     pub fn check_signs(&self) -> Result<(), SolveError> {
         let negative = self.table.iter().find(|(_, value)| **value < 0.0);
         negative.map_or(Ok(()), |(&class, &value)| Err(SolveError::NegativeClass { class, value }))

@@ -45,6 +45,10 @@ impl Lengths {
         self.halves[upper_row.min(self.halves.len() - 1)]
     }
 
+    pub fn least_half(&self) -> f64 {
+        self.halves.as_flattened().iter().copied().fold(f64::INFINITY, f64::min)
+    }
+
     pub fn is_uniform(&self) -> bool {
         self.halves.len() == 1
     }

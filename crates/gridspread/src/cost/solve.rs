@@ -16,7 +16,10 @@ impl Cost<'_> {
         }
         let reader = &Rounded(surface);
         let times = with_rule!(stepping, rule => engine::solve(rule, reader, plan, monitor))?;
-        with_steps!(stepping, rule => engine::check_no_step_is_lost(rule, reader, &times, plan))?;
+        let least = surface.least_step();
+        with_steps!(stepping, rule => {
+            engine::check_no_step_is_lost(rule, reader, &times, least, plan)
+        })?;
         Ok(Times::Single(times))
     }
 }

@@ -114,6 +114,13 @@ impl<'a> Surface<'a> {
         if self.repeats_first_column && on_seam { TO_REPEAT } else { self.lengths.of(from.0, by) }
     }
 
+    /// No step costs less, unless it is free. It is 0 unless a table of classes gives every cost.
+    pub fn least_step(&self) -> f64 {
+        let is_changed = self.has_heights() || self.cover.is_some() || self.speed.is_some();
+        let classes = self.classes.as_ref().filter(|_| !is_changed && !self.repeats_first_column);
+        classes.map_or(0.0, |classes| classes.least_above_zero() * self.lengths.least_half())
+    }
+
     pub fn elevation(&self) -> Option<&Values<'a>> {
         match &self.heights {
             Heights::Flat => None,

@@ -13,15 +13,19 @@ use crate::vector::{self, vectorised};
 use crate::{Cell, SolveError, threads};
 
 /// Refuses final times in which a step is lost, naming the first cell of the first tile that has one.
+/// No step costs less than `least_step`, unless it is free.
 pub fn check_no_step_is_lost<R: Rule<f32>>(
     rule: &R,
     reader: &dyn CellReader<f32>,
     times: &[f32],
+    least_step: f64,
     plan: &Plan,
 ) -> Result<(), SolveError> {
+    // A lost step is at most 2^-24 of its time. The rest is room for rounding.
+    let late = (least_step * f64::from(1 << 22)) as f32;
     let (grid, level, first) = (reader.shape(), vector::detect(), Mutex::new(None));
     let search = |buffer: &mut TileBuffer<f32, false>, top: usize| {
-        let suspects = suspect_tiles(level, times, grid.1, top);
+        let suspects = suspect_tiles(level, times, grid.1, top, late);
         let lost = (0..).step_by(TILE).zip(suspects).filter(|it| it.1).find_map(|(left, _)| {
             let region = Region { origin: (top, left), grid, reach: reach(rule.moves()), level };
             buffer.read_cells::<R>(reader, region);
@@ -43,20 +47,21 @@ pub fn check_no_step_is_lost<R: Rule<f32>>(
     })
 }
 
-/// For each tile of a band, whether a cell in it may have the time of one that it touches. Few do.
+/// For each tile of a band, whether a cell in it may have the time of one that it touches, and one
+/// that is as far from 0 as `late`. Few do.
 #[inline(never)]
-fn suspect_tiles(level: Level, times: &[f32], cols: usize, top: usize) -> Vec<bool> {
-    vectorised!(level, simd => find_suspects(simd, times, cols, top))
+fn suspect_tiles(level: Level, times: &[f32], cols: usize, top: usize, late: f32) -> Vec<bool> {
+    vectorised!(level, simd => find_suspects(simd, times, cols, top, late))
 }
 
 #[inline(always)]
-fn find_suspects<S: Simd>(simd: S, times: &[f32], cols: usize, top: usize) -> Vec<bool> {
+fn find_suspects<S: Simd>(simd: S, times: &[f32], cols: usize, top: usize, late: f32) -> Vec<bool> {
     let mut suspects = vec![false; cols.div_ceil(TILE)];
     // Each pair is seen from its earlier cell, which may be in the row above or the tile before.
     for row in top.saturating_sub(1)..(top + TILE).min(times.len() / cols) {
         for (tile, is_suspect) in suspects.iter_mut().enumerate() {
             *is_suspect |= match times[row * cols + tile * TILE..].get(..cols + TILE + 1) {
-                Some(cells) => has_equal_pair(simd, cells, cols),
+                Some(cells) => has_equal_pair(simd, cells, cols, late),
                 None => true,
             };
         }
@@ -66,15 +71,16 @@ fn find_suspects<S: Simd>(simd: S, times: &[f32], cols: usize, top: usize) -> Ve
 }
 
 #[inline(always)]
-fn has_equal_pair<S: Simd>(simd: S, cells: &[f32], cols: usize) -> bool {
+fn has_equal_pair<S: Simd>(simd: S, cells: &[f32], cols: usize, late: f32) -> bool {
     let (own, below) = (&cells[..TILE + 1], &cells[cols - 1..][..TILE + 2]);
     let never = f32x8::splat(simd, f32::INFINITY);
     let mut found = never.simd_lt(never);
     for first in (0..TILE / 8).map(|index| index * 8) {
         let time = f32x8::from_slice(simd, &own[first..][..8]);
+        let is_late = time.abs().simd_ge(late) & time.simd_lt(never);
         for twins in [&own[first + 1..], &below[first..], &below[first + 1..], &below[first + 2..]]
         {
-            found |= time.simd_eq(f32x8::from_slice(simd, &twins[..8])) & time.simd_lt(never);
+            found |= time.simd_eq(f32x8::from_slice(simd, &twins[..8])) & is_late;
         }
     }
     found.any_true()

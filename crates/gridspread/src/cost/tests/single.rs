@@ -60,3 +60,22 @@ fn a_lost_step_is_an_error_but_a_free_one_is_not() {
     // 0.1 rounds up, so it is past this limit.
     assert_eq!(solve(row(&[0.1, 0.1]).sources([(0, 0)]).until(0.1)), Ok(vec![0.0, f64::INFINITY]));
 }
+
+#[test]
+fn classes_lose_the_steps_that_their_costs_do() {
+    let (rng, mut lost) = (&mut Rng::with_seed(14), 0);
+    for _ in 0..100 {
+        let costs = [0.0, 0.1 + rng.f64(), 3.0];
+        let classes = Grid::from_fn(100, 40, |_| if rng.u8(..50) == 0 { 0 } else { rng.u8(1..3) });
+        let values = Grid::from_fn(100, 40, |cell| costs[usize::from(classes[cell])]);
+        let start = 2_f64.powf(19.0 + 8.0 * rng.f64()) * if rng.bool() { 1.0 } else { -1.0 };
+        let error = |cost: Cost| {
+            let cost = cost.cell_size(1.0, 5.0).precision(Precision::Single);
+            cost.sources([Source::from((0, 0)).starting_at(start)]).solve().err()
+        };
+        let expected = error(Cost::new(&values));
+        assert_eq!(error(Cost::new(&classes).reclass((0..).zip(costs.map(Some)))), expected);
+        lost += usize::from(expected.is_some());
+    }
+    assert!((20..80).contains(&lost), "{lost} lost a step");
+}
