@@ -81,3 +81,11 @@ fn a_damaged_file_is_refused() {
     sandbox.write("bad.pbf", bytes);
     assert_says(&refusal(&sandbox, "bad.pbf:amenity"), &["bad.pbf", "damaged"]);
 }
+
+#[test]
+fn tags_that_would_fill_the_memory_are_refused() {
+    let (sandbox, mut pbf) = (town(), Pbf::new());
+    pbf.way_repeating(&format!("amenity={}", "x".repeat(30_000)), 5_000);
+    sandbox.write("tags.pbf", pbf.0);
+    assert_says(&refusal(&sandbox, "tags.pbf:amenity"), &["tags.pbf", "over the limit"]);
+}

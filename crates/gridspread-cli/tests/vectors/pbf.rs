@@ -68,6 +68,12 @@ impl Pbf {
         self.block(3, tagged(id, tags).deltas(8, nodes), tags);
     }
 
+    /// A way that lists one tag many times, though its text is stored once.
+    pub fn way_repeating(&mut self, tag: &str, times: usize) {
+        let way = Message::default().number(1, 1).packed(2, vec![1; times]);
+        self.block(3, way.packed(3, vec![2; times]), tag);
+    }
+
     pub fn relation(&mut self, id: u64, ways: &[i64], tags: &str) {
         let each = |value| vec![value; ways.len()];
         let relation = tagged(id, tags).packed(8, each(0)).deltas(9, ways).packed(10, each(1));
