@@ -84,8 +84,19 @@ impl Setting {
         Ok(self.fit(layer)?.values)
     }
 
+    /// Visits each cell of the map that a raster marks.
+    pub(crate) fn marked_by(
+        &mut self,
+        mut layer: Layer,
+        visit: &mut dyn FnMut(Cell),
+    ) -> Result<()> {
+        self.warnings.append(&mut layer.warnings);
+        self.fit(layer)?.marked_cells(|cell, _| visit(cell));
+        Ok(())
+    }
+
     /// A raster of classes or marks on the map's grid.
-    pub(crate) fn fit(&self, layer: Layer) -> Result<Layer> {
+    fn fit(&self, layer: Layer) -> Result<Layer> {
         self.fit_by(layer, Method::Nearest)
     }
 
@@ -123,20 +134,20 @@ impl Setting {
         draw: Draw,
         visit: &mut dyn FnMut(Cell),
     ) -> Result<()> {
-        let (map, mut closes_any) = (&self.map, false);
+        let mut closes_any = false;
         let mut close = |cell| {
             visit(cell);
             closes_any = true;
         };
-        match Overlay::read_shapes(input, map, self.threads, wanted)? {
-            Overlay::Raster(layer) => self.fit(*layer)?.marked_cells(|cell, _| close(cell)),
+        match Overlay::read_shapes(input, &self.map, self.threads, wanted)? {
+            Overlay::Raster(layer) => self.marked_by(*layer, &mut close)?,
             Overlay::Features(shapes) => {
-                shapes.lay(map, |shape, _| draw(shape, map.shape, &mut close));
+                shapes.lay(&self.map, |shape, _| draw(shape, self.map.shape, &mut close));
                 self.warnings.extend(shapes.warnings);
             }
         }
         if !closes_any {
-            self.warnings.push(format!("{}: closes no cell of {}", input.name(), map.name));
+            self.warnings.push(format!("{}: closes no cell of {}", input.name(), self.map.name));
         }
         Ok(())
     }

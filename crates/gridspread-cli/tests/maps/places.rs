@@ -125,6 +125,16 @@ fn barriers_come_from_features_and_rasters() {
 }
 
 #[test]
+fn what_is_assumed_of_a_raster_is_said_whatever_it_stands_for() {
+    let sandbox = with_grid("1 1 1/1 1 1");
+    sandbox.write("marks.txt", "Level one\n0 0 0\n0 0 1\n");
+    for option in ["--barriers", "--from", "--to", "--weights grid.txt --zones"] {
+        let ran = sandbox.run(&format!("cost grid.txt --from 0,0 {option} marks.txt"));
+        assert_says(&ran.stderr, &["marks.txt: skipped the title"]);
+    }
+}
+
+#[test]
 fn a_barrier_on_the_far_side_of_the_globe_closes_nothing() {
     let sandbox = on_the_globe();
     sandbox

@@ -42,7 +42,8 @@ impl Zones {
     ) -> Result<Self> {
         let name = input.name();
         let (labels, numbers, transfer, drawing) = match Overlay::read(input, weights, threads)? {
-            Overlay::Raster(layer) => {
+            Overlay::Raster(mut layer) => {
+                warnings.append(&mut layer.warnings);
                 let (values, numbers) =
                     number_values(&layer.values).ok_or_else(|| too_many(&name))?;
                 let label =

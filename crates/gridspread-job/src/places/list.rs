@@ -120,7 +120,8 @@ impl Listing<'_> {
         self.push(Given { start: feature.start.unwrap_or(0.0), amount, typed, ..given })
     }
 
-    fn add_raster(&mut self, layer: Layer) -> Result<()> {
+    fn add_raster(&mut self, mut layer: Layer) -> Result<()> {
+        self.resolved.file_warnings.append(&mut layer.warnings);
         let layer = (self.resolver.fit)(layer)?;
         let mut marks = Marks::default();
         layer.marked_cells(|cell, value| marks.add(cell, value));

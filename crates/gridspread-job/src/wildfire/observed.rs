@@ -36,13 +36,11 @@ pub(super) enum Agreement {
 impl Observed {
     /// Reads polygons, which hold the cells whose centres are inside, or a raster of marks.
     pub fn read(input: &Input, setting: &mut Setting) -> Result<Self> {
-        let (map, name) = (&setting.map, input.name());
+        let (map, name) = (&setting.map.clone(), input.name());
         let (mut burned, mut outline) =
             (Grid::filled(map.shape.0, map.shape.1, false), Shape::default());
         match Overlay::read_shapes(input, map, setting.threads, Wanted::default())? {
-            Overlay::Raster(layer) => {
-                setting.fit(*layer)?.marked_cells(|cell, _| burned[cell] = true)
-            }
+            Overlay::Raster(layer) => setting.marked_by(*layer, &mut |cell| burned[cell] = true)?,
             Overlay::Features(shapes) => {
                 shapes.lay(map, |shape, _| {
                     shape.fill(map.shape, |cell| burned[cell] = true);
